@@ -1,0 +1,9 @@
+import { dirname } from "node:path";
+
+export default {
+  poweredByHeader: false,
+  compress: false,
+  images: { unoptimized: true },
+  typescript: { ignoreBuildErrors: true },
+  turbopack: { root: dirname(import.meta.dirname) },
+};

@@ -1,0 +1,4 @@
+import type { Register } from "../context.ts";
+
+// SEAM (managed)
+export const registerSecret: Register = () => {};

@@ -1,0 +1,4 @@
+import type { Register } from "../context.ts";
+
+// SEAM (oauth)
+export const registerSignIn: Register = () => {};
