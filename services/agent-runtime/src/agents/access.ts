@@ -1,23 +1,50 @@
 import type { Connector } from "../connector-contract.ts";
 import type { Agent } from "./agents-service.ts";
+import { compilePattern, type Pattern } from "./patterns.ts";
 
-// SEAM (access): signatures are fixed, bodies are to be written.
+type Names = readonly string[];
+
+function oncePerList<T>(make: (list: Names) => T): (list: Names) => T {
+  const made = new WeakMap<Names, T>();
+  return (list) => {
+    const value = made.get(list) ?? make(list);
+    made.set(list, value);
+    return value;
+  };
+}
+
+const setOf = oncePerList((names) => new Set(names));
+
+const patternsByConnector = oncePerList((allow) => {
+  const all = allow.map(compilePattern);
+  const byId = new Map<string, readonly Pattern[]>();
+  return (id: string): readonly Pattern[] => {
+    const matching = byId.get(id) ?? all.filter((pattern) => pattern.matchesConnector(id));
+    byId.set(id, matching);
+    return matching;
+  };
+});
+
+function allows({ allow }: Agent, { id }: Connector, fits: (pattern: Pattern) => boolean): boolean {
+  return allow === undefined || patternsByConnector(allow)(id).some(fits);
+}
+
 /** Whether any pattern could match something of this connector. */
-export function mayReach(_agent: Agent, _connector: Connector): boolean {
-  return true;
+export function mayReach(agent: Agent, connector: Connector): boolean {
+  return allows(agent, connector, () => true);
 }
 
 /** The connector's own `allowTools` and `denyTools`. */
-export function isToolOn(_connector: Connector, _tool: string): boolean {
-  return true;
+export function isToolOn({ allowTools, denyTools }: Connector, tool: string): boolean {
+  return (!allowTools || setOf(allowTools).has(tool)) && !(denyTools && setOf(denyTools).has(tool));
 }
 
 /** The agent's patterns and the connector's own filter. */
-export function mayUseTool(_agent: Agent, _connector: Connector, _tool: string): boolean {
-  return true;
+export function mayUseTool(agent: Agent, connector: Connector, tool: string): boolean {
+  return isToolOn(connector, tool) && allows(agent, connector, (pattern) => pattern.matchesTool(tool));
 }
 
 /** Prompts, resources and instructions need the whole connector: `ID` or `ID.*`. */
-export function mayUseWhole(_agent: Agent, _connector: Connector): boolean {
-  return true;
+export function mayUseWhole(agent: Agent, connector: Connector): boolean {
+  return allows(agent, connector, (pattern) => pattern.coversWhole);
 }
