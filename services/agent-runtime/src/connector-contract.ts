@@ -7,6 +7,9 @@ import { SignInView } from "./contracts/sign-in.ts";
 
 export const MASK = "••••••••";
 
+export const locations = ["env", "headers"] as const;
+export type Location = (typeof locations)[number];
+
 const optional = Schema.optionalKey;
 
 const Switches = Schema.Record(Schema.String, Schema.Boolean);
@@ -34,6 +37,8 @@ const settings = {
     }),
   ),
 };
+
+export type ConnectorSettings = Schema.Struct<typeof settings>["Type"];
 
 export const ConnectorInput = Schema.Struct({
   ...settings,

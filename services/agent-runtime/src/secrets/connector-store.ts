@@ -1,0 +1,50 @@
+import { chmod } from "node:fs/promises";
+import { join } from "node:path";
+import * as Schema from "effect/Schema";
+import { ConnectorInput } from "../connector-contract.ts";
+import { asHushportError } from "../contracts/errors.ts";
+import { limits } from "../contracts/limits.ts";
+import { damagedFile, decodeFile, readJson } from "../storage/json-file.ts";
+import { JsonStore } from "../storage/json-store.ts";
+import type { Paths } from "../storage/paths.ts";
+import { type Declaration, declare } from "./declaration.ts";
+
+export interface ConnectorFile {
+  readonly version: 1;
+  readonly connectors: readonly Declaration[];
+}
+
+const OnDisk = Schema.Struct({
+  version: Schema.optionalKey(Schema.Literal(1)),
+  connectors: Schema.Array(ConnectorInput),
+});
+const Checked = Schema.declare((_file): _file is ConnectorFile => true);
+
+function declareAll(path: string, entries: readonly ConnectorInput[]): Declaration[] {
+  if (entries.length > limits.connectors) {
+    throw damagedFile(path, "connectors", `it is past the limit of ${limits.connectors} connectors`);
+  }
+  const ids = new Set<string>();
+  return entries.map((entry, index) => {
+    if (ids.has(entry.id)) throw damagedFile(path, `connectors.${index}.id`, "an earlier connector has the same id");
+    ids.add(entry.id);
+    try {
+      return { ...declare(entry), revision: Math.max(entry.revision ?? 1, 1) };
+    } catch (error) {
+      const { field, message } = asHushportError(error);
+      throw damagedFile(path, ["connectors", index, ...(field ? [field] : [])].join("."), message.replace(/\.$/, ""));
+    }
+  });
+}
+
+/** Holds the file to the rules of a save, and migrates one that has no version. */
+export async function openConnectorStore(paths: Paths): Promise<JsonStore<ConnectorFile>> {
+  const path = join(paths.data, "connectors.json");
+  const json = await readJson(path);
+  if (json === undefined) return new JsonStore(path, Checked, { version: 1, connectors: [] });
+  const { version, connectors } = decodeFile(path, OnDisk, json);
+  const store = new JsonStore(path, Checked, { version: 1, connectors: declareAll(path, connectors) });
+  // On a full or read-only disk the old file stays, and the next save reports why.
+  await (version ? chmod(path, 0o600) : store.update((file) => ({ ...file }))).catch(() => undefined);
+  return store;
+}
