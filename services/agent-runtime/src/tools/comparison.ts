@@ -1,0 +1,59 @@
+import * as Schema from "effect/Schema";
+import { limits } from "../contracts/limits.ts";
+import { digestOf } from "./definition.ts";
+
+export const Known = Schema.Struct({
+  profile: Schema.String,
+  tool: Schema.String,
+  definition: Schema.String,
+  /** A person accepted it, which then counts for every profile. */
+  approved: Schema.optionalKey(Schema.Boolean),
+});
+export type Known = typeof Known.Type;
+
+export const Pending = Schema.Struct({
+  profile: Schema.String,
+  tool: Schema.String,
+  definition: Schema.String,
+  before: Schema.optionalKey(Schema.String),
+});
+export type Pending = typeof Pending.Type;
+
+const MAX_KNOWN = 10 * limits.toolsPerConnector;
+
+const keyOf = ({ profile, tool }: Known): string => JSON.stringify([profile, tool]);
+
+export const digestOfEntry = ({ tool, definition }: Known): string => digestOf(tool, definition);
+
+export function groupByTool<T extends Known>(entries: readonly T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const entry of entries) groups.set(entry.tool, [...(groups.get(entry.tool) ?? []), entry]);
+  return groups;
+}
+
+/** A tool that went away stays known, so that it cannot come back changed and pass for new. */
+export function remember(known: readonly Known[], entries: readonly Known[]): Known[] {
+  const replaced = new Set(entries.map(keyOf));
+  return [...known.filter((entry) => !replaced.has(keyOf(entry))), ...entries].slice(-MAX_KNOWN);
+}
+
+/** Sorts a listing into what may be remembered as it is, and what awaits review. */
+export function compare(
+  known: readonly Known[],
+  listed: readonly Known[],
+  trustNew: boolean,
+): { learnt: Known[]; pending: Pending[] } {
+  const byTool = groupByTool(known);
+  const learnt: Known[] = [];
+  const pending: Pending[] = [];
+  for (const entry of listed) {
+    const variants = byTool.get(entry.tool) ?? [];
+    const before = variants.find(({ profile }) => profile === entry.profile)?.definition;
+    if (before === entry.definition) continue;
+    const alike = variants.filter(({ definition }) => definition === entry.definition);
+    const passes = before === undefined ? trustNew || alike.length > 0 : alike.some(({ approved }) => approved);
+    if (passes) learnt.push(entry);
+    else pending.push({ ...entry, ...(before && { before }) });
+  }
+  return { learnt, pending };
+}
