@@ -1,9 +1,60 @@
+import type { Output } from "../contracts/api.ts";
+import { asHushportError, type ErrorCode, HushportError } from "../contracts/errors.ts";
 import type { LoginRequest } from "../contracts/sign-in.ts";
 import type { Cli } from "./context.ts";
 
-// SEAM (oauth): the whole sign-in at a terminal, for `login` and for a `call` that is challenged.
+export const SECRET_QUESTION = "Client secret (leave empty if there is none)";
+
+async function start(cli: Cli, request: LoginRequest): Promise<Output<"POST /api/agent/connectors/login">> {
+  try {
+    return await cli.api("POST /api/agent/connectors/login", request);
+  } catch (thrown) {
+    const error = asHushportError(thrown);
+    if (error.code !== "client-id-required" || !cli.interactive) throw error;
+    cli.note(error.message);
+    const clientId = await cli.ask("Client id");
+    const clientSecret = await cli.askSecret(SECRET_QUESTION);
+    return cli.api("POST /api/agent/connectors/login", { ...request, clientId, clientSecret });
+  }
+}
+
+/** Asks until an address is this sign-in's. It fails when the person interrupts, the input ends or `signal` aborts. */
+async function takePastedAddress(cli: Cli, id: string, signal: AbortSignal): Promise<void> {
+  for (;;) {
+    const url = await cli.ask("If the browser ends on a page that does not load, paste its address here:", signal);
+    const outcome = await cli.api("POST /api/agent/connectors/login/finish", { id, url });
+    if (outcome.ok || outcome.error.code !== "invalid-input") return;
+    cli.note(outcome.error.message);
+  }
+}
+
+/** The whole sign-in at a terminal. Answers whether a person had to do anything. */
 export async function signIn(
-  _cli: Cli,
-  _request: LoginRequest,
-  _options: { readonly browser: boolean },
-): Promise<void> {}
+  cli: Cli,
+  request: LoginRequest,
+  options: { readonly browser: boolean },
+): Promise<boolean> {
+  const { id } = request;
+  const link = await start(cli, { ...request, opensBrowser: options.browser });
+  if ("ok" in link) return false;
+
+  const ended = new AbortController();
+  const cancel = (): void => void cli.api("DELETE /api/agent/connectors/login", { id }).catch(() => undefined);
+  process.once("SIGINT", cancel);
+  try {
+    const opening = link.alreadyOpen ? `A sign-in to ${id} is already open in a browser` : `Sign in to ${id}`;
+    cli.note(`${opening} at this link. It waits up to 5 minutes.\n\n${link.authorizationUrl}\n`);
+    if (options.browser && !link.alreadyOpen) await cli.openBrowser(link.authorizationUrl);
+    if (!options.browser || cli.remote) {
+      takePastedAddress(cli, id, ended.signal).catch(() => {
+        if (cli.interactive && !ended.signal.aborted) cancel();
+      });
+    }
+    const outcome = await cli.api("POST /api/agent/connectors/login/wait", { id });
+    if (!outcome.ok) throw new HushportError(outcome.error.code as ErrorCode, outcome.error.message);
+    return true;
+  } finally {
+    ended.abort();
+    process.off("SIGINT", cancel);
+  }
+}
