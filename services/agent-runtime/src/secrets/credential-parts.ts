@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { namesCredential } from "./key-names.ts";
-import { isAddress, isPlainShortWord, looksGenerated } from "./value-kinds.ts";
+import { isFilePath, isPlainShortWord, looksGenerated } from "./value-kinds.ts";
 
 export interface Part {
   /** The credential alone. */
@@ -9,68 +9,84 @@ export interface Part {
   readonly whole: string;
 }
 
-const link = /(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{0,30}:\/\/\S+/gi;
-const bareLogin = /^([\w.-]+):([^\s/]+)@(?:(?:tcp|unix)\(|[\w.-]+[:/])/;
-const authScheme = /\b(Bearer|Basic|Token|Bot|ApiKey)[ \t]+([\w.~+/=:-]+)(?=$|["',;\r\n])/gi;
-const assignment =
-  /(?<![\w.-])([\w.-]{1,64})\\?["']? ?[=:] ?(?=("(?:[^"\\]|\\.){0,8192}"|'[^']{0,8192}'|[^\s;&,"'{[]{1,8192}))/g;
-const flagAndValue = /(?<!\S)--([\w-]{1,64}) +(?=([^\s-]\S*))/g;
+const link = /(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{0,30}:\/\/[^\s"]+/gi;
+const bareLogin = /^([\w.-]+):([^\s/]+)@(?:(?:tcp|unix)\(|[\w.-]+(?::\d|\/))/;
+const authScheme = /(?<=^|[:="'] ?)(Bearer|Basic|Token|Bot|ApiKey)[ \t]+([^\s"',;\\]+)(?=$|["',;\\\r\n])/gi;
+const nameBeforeValue = /(?<![\w.-])([\w.-]{1,64})\\?["']? ?[=:] ?|(?<!\S)--([\w-]{1,64}) +(?!-)/g;
+const namedValue = /\\"([^"\\]*)\\"|"([^"]*)"|'([^']*)'|\{([^{}":]*)\}|([^\s;&,"'{}[\]]+)/y;
+const namePrefix = /^[\w.-]{1,32}=(?=[^=])/;
 const pemBlock = /-----BEGIN [A-Z0-9 ]{1,40}-----/;
 
 const alone = (secret: string): Part => ({ secret, whole: secret });
-const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/s, "$2");
+
+/** Passwords are often typed into a connection string with `/`, `#` or `@` unescaped. */
+function loginOf(afterScheme: string): string {
+  const hasNoLogin = /^(?:\[|[^/?#@:]*(?::\d*)?[/?#])/.test(afterScheme);
+  const beforeQuery = afterScheme.split("?", 1)[0] ?? "";
+  return hasNoLogin ? "" : afterScheme.slice(0, Math.max(beforeQuery.lastIndexOf("@"), afterScheme.indexOf("@"), 0));
+}
 
 function linkParts(text: string): Part[] {
-  const rest = text.slice(text.indexOf("://") + 3);
-  const hostAndPort = /^[^/?#@:]*(?::\d*)?[/?#]/.test(rest) || rest.startsWith("[");
-  const login = hostAndPort
-    ? ""
-    : rest.slice(0, Math.max(rest.split("?")[0]?.lastIndexOf("@") ?? 0, rest.indexOf("@"), 0));
+  const afterScheme = text.slice(text.indexOf("://") + 3);
+  const login = loginOf(afterScheme);
   const [user = "", password] = login.split(/:(.*)/s);
-  const [, ...pieces] = rest.slice(login.length).split(/[/?&#;"',]/);
+  const [, ...pieces] = /^(?:file|sqlite)\w*:/i.test(text) ? [] : afterScheme.slice(login.length).split(/[/?&#;',]/);
+  const values = [user, ...pieces.map((piece) => piece.replace(namePrefix, ""))];
   return [
     ...(password ? [{ secret: password, whole: `${login}@` }] : []),
-    ...[user, ...pieces.map((piece) => piece.replace(/^[\w.-]{1,32}=(?=[^=])/, ""))]
-      .filter((piece) => looksGenerated(percentDecoded(piece)))
-      .map(alone),
+    ...values.filter((value) => looksGenerated(percentDecoded(value))).map(alone),
   ];
 }
 
 function schemeParts([whole, scheme = "", secret = ""]: RegExpMatchArray): Part[] {
   const login = /^basic$/i.test(scheme) ? Buffer.from(secret, "base64").toString() : "";
-  const password = /^[^\p{C}\uFFFD:]*:([^\p{C}\uFFFD]+)$/u.exec(login)?.[1];
-  return [{ secret, whole }, ...(password ? [{ secret: password, whole: login }] : [])];
+  const [, user = "", password] = /^([^\p{C}\uFFFD:]*):([^\p{C}\uFFFD]*)$/u.exec(login) ?? [];
+  if (password === undefined) return /^bearer$/i.test(scheme) || !isPlainShortWord(secret) ? [{ secret, whole }] : [];
+  // Some services take the key as the user name, with an empty or fixed password.
+  const key = looksGenerated(user) ? [alone(user)] : [];
+  return [{ secret, whole }, alone(login), { secret: password, whole: login }, ...key];
 }
 
-function namedParts([start, name = "", quoted = ""]: RegExpMatchArray): Part[] {
-  const secret = unquoted(quoted);
-  const isHarmless = secret === "" || isAddress(secret) || /^(true|false|null|none|bearer|basic)$/i.test(secret);
-  return namesCredential(name) && !isHarmless ? [{ secret, whole: start + quoted }] : [];
+function namedParts(text: string): Part[] {
+  const parts: Part[] = [];
+  nameBeforeValue.lastIndex = 0;
+  for (let name = nameBeforeValue.exec(text); name; name = nameBeforeValue.exec(text)) {
+    if (!namesCredential(name[1] ?? name[2] ?? "")) continue;
+    namedValue.lastIndex = nameBeforeValue.lastIndex;
+    const [quoted = "", ...captures] = namedValue.exec(text) ?? [];
+    nameBeforeValue.lastIndex += quoted.length;
+    const secret = captures.find(Boolean) ?? "";
+    const isHarmless = /^(?:true|false|null|none|bearer|basic|\/\/.*|)$/i.test(secret) || isFilePath(secret);
+    if (!isHarmless) parts.push({ secret, whole: name[0] + quoted });
+  }
+  return parts;
 }
 
 /** What the text itself marks as a credential, by a name, a scheme or its place in a URL. */
 export function markedParts(text: string): Part[] {
-  const login = bareLogin.exec(text);
+  const [, user, password] = bareLogin.exec(text) ?? [];
   return [
-    ...(login?.[2] ? [{ secret: login[2], whole: `${login[1]}:${login[2]}@` }] : []),
+    ...(password ? [{ secret: password, whole: `${user}:${password}@` }] : []),
     ...(text.match(link) ?? []).flatMap(linkParts),
     ...[...text.matchAll(authScheme)].flatMap(schemeParts),
-    ...[...text.matchAll(assignment), ...text.matchAll(flagAndValue)].flatMap(namedParts),
+    ...namedParts(text),
   ];
 }
 
 function generatedWords(text: string): string[] {
-  if (pemBlock.test(text)) return text.split(/\\n|[\s"]/).filter((line) => /^[\w+/=]{16,}$/.test(line));
-  const words = text.replace(link, " ").split(/[\s"',;]+/);
-  const values = words.map((word) => word.replace(/^[\w.-]{1,32}=(?=[^=])/, ""));
-  const names = words.filter((word, index) => word !== values[index] && looksGenerated(word.split("=")[0] ?? ""));
-  return [...values.filter(looksGenerated), ...names];
+  if (pemBlock.test(text)) return [text, ...text.split(/\\n|[\s"]/).filter((line) => /^[\w+/=]{16,}$/.test(line))];
+  if (isFilePath(text)) return [];
+  if (!/[\s"=]|:\/\//.test(text)) return [text, ...text.split(/[,;:|]/)].filter(looksGenerated);
+  return text
+    .replace(link, " ")
+    .split(/[\s"',;]+/)
+    .map((word) => (looksGenerated(word.split("=", 1)[0] ?? "") ? word : word.replace(namePrefix, "")))
+    .filter(looksGenerated);
 }
 
 /** Every credential in a value, judged by the value alone. */
 export function credentialParts(text: string): Part[] {
-  const whole = pemBlock.test(text) || (!/[\s"=]|:\/\//.test(text) && looksGenerated(text)) ? [text] : [];
-  return [...markedParts(text), ...[...whole, ...generatedWords(text)].map(alone)];
+  return [...markedParts(text), ...generatedWords(text).map(alone)];
 }
 
 export function holdsCredential(text: string): boolean {

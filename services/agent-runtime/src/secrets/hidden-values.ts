@@ -1,48 +1,52 @@
 import * as Redacted from "effect/Redacted";
-import { type Connector, type Location, locations, type Secret } from "../connector-contract.ts";
+import type { Connector, Location } from "../connector-contract.ts";
 import { credentialParts, textsToHide } from "./credential-parts.ts";
 import { namesCredential } from "./key-names.ts";
-import { isAddress, isPlainShortWord } from "./value-kinds.ts";
+import { isFilePath, isPlainShortWord } from "./value-kinds.ts";
 
-export interface HiddenKey {
-  readonly location: Location;
-  readonly key: string;
-  readonly texts: readonly Secret[];
-}
+const SHORTEST_TEXT = 4;
 
 function namedTexts(key: string, value: string): string[] {
-  if (!namesCredential(key) || isAddress(value) || /^[a-z][a-z0-9+.-]*:\/\//i.test(value)) return [];
-  const cookies = /cookie/i.test(key) ? value.split(";").map((pair) => pair.slice(pair.indexOf("=") + 1).trim()) : [];
+  if (!namesCredential(key) || isFilePath(value) || /^[a-z][a-z0-9+.-]*:\/\//i.test(value)) return [];
+  const pairs = /cookie/i.test(key) ? value.split(";") : [];
+  const cookies = pairs.map((pair) =>
+    pair
+      .slice(pair.indexOf("=") + 1)
+      .trim()
+      .replace(/^"(.*)"$/, "$1"),
+  );
   const afterScheme = /^[A-Za-z-]+ +(\S+)$/.exec(value)?.slice(1) ?? [];
   return [value, ...afterScheme, ...cookies].filter((text) => !isPlainShortWord(text));
 }
 
-/** The texts that stand for one value in results: none for an ordinary setting. */
-export function textsOf(key: string, stored: string, override?: boolean): string[] {
+/** The texts that give a value away, the whole value first. An ordinary setting has none. */
+export function hiddenTexts(key: string, stored: string, override?: boolean): string[] {
   const value = stored.trim();
   if (override === false || value === "") return [];
-  const found = [...credentialParts(value).flatMap(textsToHide), ...namedTexts(key, value)];
-  const isHidden = override === true || found.some((text) => text.length >= 4);
-  return isHidden ? [...new Set([value, ...found.filter((text) => text.length >= 4)])] : [];
+  const found = [...credentialParts(value).flatMap(textsToHide), ...namedTexts(key, value)].filter(
+    (text) => text.length >= SHORTEST_TEXT,
+  );
+  return override || found.length > 0 ? [...new Set([value, ...found])] : [];
 }
 
-function overrideOf(connector: Connector, location: Location, key: string): boolean | undefined {
-  const matches = (name: string): boolean =>
-    location === "headers" ? name.toLowerCase() === key.toLowerCase() : name === key;
-  return Object.entries(connector.scrub?.[location] ?? {}).find(([name]) => matches(name))?.[1];
+export function overrideOf(connector: Connector, location: Location, key: string): boolean | undefined {
+  const overrides = connector.scrub?.[location];
+  if (!overrides) return undefined;
+  if (Object.hasOwn(overrides, key)) return overrides[key];
+  if (location === "env") return undefined;
+  return Object.entries(overrides).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
 }
 
-const known = new WeakMap<Connector, readonly HiddenKey[]>();
+const known = new WeakMap<Connector, Record<Location, string[]>>();
 
-export function hiddenKeys(connector: Connector): readonly HiddenKey[] {
-  const hidden =
-    known.get(connector) ??
-    locations.flatMap((location) =>
-      Object.entries(connector[location]).flatMap(([key, value]) => {
-        const texts = textsOf(key, Redacted.value(value), overrideOf(connector, location, key));
-        return texts.length > 0 ? [{ location, key, texts: texts.map((text) => Redacted.make(text)) }] : [];
-      }),
-    );
-  known.set(connector, hidden);
-  return hidden;
+export function scrubbedKeys(connector: Connector): Record<Location, string[]> {
+  const at = (location: Location): string[] =>
+    Object.entries(connector[location])
+      .filter(
+        ([key, value]) => hiddenTexts(key, Redacted.value(value), overrideOf(connector, location, key)).length > 0,
+      )
+      .map(([key]) => key);
+  const keys = known.get(connector) ?? { env: at("env"), headers: at("headers") };
+  known.set(connector, keys);
+  return keys;
 }

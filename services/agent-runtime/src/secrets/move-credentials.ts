@@ -18,7 +18,7 @@ const nextOption = /^(?:--[a-z][a-z0-9.-]*(?:=|$)|-[A-Za-z]$|--$)/;
 const namedValue = /^(-{0,2}[A-Za-z_][\w.-]{0,63})=(?=[^=])/;
 const headerValue = /^([A-Za-z][\w-]{0,63}): *(?!\/\/)/;
 const settingFlag = /^(?:-e|-H|--env|--headers?)$/;
-const linkWithQuery = /:\/\/[^\s?]{0,2048}\?[^\s=]{0,256}=[^\s&]/;
+const linkWithQuery = /^(?=.*:\/\/)[^?]*\?[^=]*=[^&]/s;
 
 class Mover {
   readonly env: Map<string, string>;

@@ -1,10 +1,11 @@
-import type { Connector, Secret } from "../connector-contract.ts";
+import type { Connector } from "../connector-contract.ts";
+import { HushportError } from "../contracts/errors.ts";
+import { connectorHoldings, type HeldToken, Holdings, tokenHolding } from "./holdings.ts";
+import { isFieldName, isProtocolValue } from "./protocol-fields.ts";
+import { rewriteJson } from "./rewrite-json.ts";
+import { MARKER_START, SecretIndex } from "./secret-index.ts";
 
-export interface HeldToken {
-  readonly connectorId: string;
-  readonly key: string;
-  readonly value: Secret;
-}
+export type { HeldToken };
 
 export interface SecretSources {
   connectors(): readonly Connector[];
@@ -12,29 +13,91 @@ export interface SecretSources {
   tokens(): readonly HeldToken[];
 }
 
-// SEAM (secrets): signatures are fixed, bodies are to be written.
+const markerPattern = /\[hushport:hidden ([a-z0-9][a-z0-9_-]{0,63}\.[^\]\p{Cc}]{1,256})\]/gu;
+
+function refusal(marker: string): HushportError {
+  return new HushportError(
+    "invalid-input",
+    `The request holds ${marker}, which stands for a secret that Hushport hid. Sending it could replace the real ` +
+      "value with this marker, so nothing was sent. Leave that part out, or change only the text around it.",
+  );
+}
+
+/** `from` is the connector that sent the text: where several hold one value, the marker names that one. */
 export class Scrubber {
-  constructor(_sources: SecretSources) {}
+  readonly #declared = new Holdings();
+  readonly #tokens = new Holdings();
+  #connectors: readonly Connector[] | undefined;
+  #built: SecretIndex | undefined;
+
+  constructor(private readonly sources: SecretSources) {
+    this.refresh();
+  }
+
+  get #index(): SecretIndex {
+    this.#built ??= new SecretIndex(
+      [...this.#declared.current, ...this.#tokens.current],
+      [...this.#declared.dropped, ...this.#tokens.dropped],
+    );
+    return this.#built;
+  }
 
   /** The sources changed. A value that was just dropped stays hidden: a running server may still hold it. */
-  refresh(): void {}
+  refresh(): void {
+    const connectors = this.sources.connectors();
+    const isEdited = connectors !== this.#connectors && this.#declared.replace(connectors.flatMap(connectorHoldings));
+    this.#connectors = connectors;
+    if (this.#tokens.replace(this.sources.tokens().map(tokenHolding)) || isEdited) this.#built = undefined;
+  }
 
-  text(text: string): string {
-    return text;
+  text(text: string, from?: string): string {
+    const index = this.#index;
+    return text.length < index.search.shortest ? text : index.hide(text, from).text;
   }
 
   /** Scrubs a freshly parsed JSON-RPC `result`, `params` or `error`, keys too; it may change it in place. */
-  message<T>(value: T): T {
-    return value;
+  message<T>(value: T, from?: string): T {
+    const index = this.#index;
+    if (index.search.shortest === Number.POSITIVE_INFINITY) return value;
+    return rewriteJson(value, {
+      text: (text) => this.text(text, from),
+      number: (number) => (index.hasNumbers ? (index.markerFor(String(number), from) ?? number) : number),
+      keeps: (key, owner) => isProtocolValue(key, owner, value),
+      keepsKey: isFieldName,
+    });
   }
 
   /** For stderr: holds back only what may be the start of a secret. */
-  stream(): { push(chunk: string): string; end(): string } {
-    return { push: (chunk) => chunk, end: () => "" };
+  stream(from?: string): { push(chunk: string): string; end(): string } {
+    let [held, covered] = ["", 0];
+    const release = (text: string, until: number): string => {
+      const hidden = this.#index.hide(text, from, until, covered);
+      [held, covered] = [text.slice(until), hidden.covered];
+      return hidden.text;
+    };
+    return {
+      push: (chunk) => release(held + chunk, this.#index.search.unfinishedFrom(held + chunk)),
+      end: () => release(held, held.length),
+    };
   }
 
-  /** Checks what an agent sends to a connector: fills in its own `_ID` markers, and refuses any other (invalid-input). */
-  admit<T>(_connectorId: string, value: T): T {
-    return value;
+  /**
+   * Checks what an agent sends to a connector: fills in its own `_ID` markers, and refuses any other (invalid-input).
+   * A value that holds no marker is returned as it is; the argument is never changed.
+   */
+  admit<T>(connectorId: string, value: T): T {
+    let hasMarker = false;
+    const look = (text: string): string => {
+      hasMarker ||= text.includes(MARKER_START);
+      return text;
+    };
+    rewriteJson(value, { text: look });
+    if (!hasMarker) return value;
+    const fill = (marker: string, label: string): string => {
+      const identifier = this.#index.identifierFor(label, connectorId);
+      if (identifier === undefined) throw refusal(marker);
+      return identifier;
+    };
+    return rewriteJson(structuredClone(value), { text: (text) => text.replace(markerPattern, fill) });
   }
 }

@@ -33,13 +33,15 @@ function randomLength(text: string): number {
   return runs.reduce((total, run) => total + (isReadable(run) ? 0 : run.length), 0);
 }
 
-function isFilePath(text: string): boolean {
-  const firstFolder = /^\/([\w.@-]*)(?:\/|$)/.exec(text)?.[1];
-  return pathStart.test(text) || (firstFolder !== undefined && randomLength(firstFolder) === 0 && !text.endsWith("="));
+export function isFilePath(text: string): boolean {
+  if (pathStart.test(text)) return true;
+  const firstFolder = /^\/([\w.@ -]*)(?:\/|$)/.exec(text)?.[1];
+  if (firstFolder === undefined || randomLength(firstFolder) > 0) return false;
+  const mayBeBase64 = /^[A-Za-z0-9+/]{20,}={0,2}$/.test(text) && /(?:[A-Z][^A-Z]*){4}/.test(text);
+  return !mayBeBase64 || randomLength(text) * 2 < text.length;
 }
 
-/** A file path, a host name or an e-mail address. */
-export function isAddress(text: string): boolean {
+function isAddress(text: string): boolean {
   if (isFilePath(text)) return true;
   if (text.length > LONGEST_NAME || issuedPrefix.test(text)) return false;
   return hostName.test(text) || emailAddress.test(text);
@@ -47,7 +49,9 @@ export function isAddress(text: string): boolean {
 
 /** Too common to hide wherever it appears. */
 export function isPlainShortWord(text: string): boolean {
-  return text.length < 6 || (/^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11})$/.test(text) && readsAsWords(text));
+  return (
+    text.length < 6 || /^\d{6}$/.test(text) || (/^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11})$/.test(text) && readsAsWords(text))
+  );
 }
 
 /** Judges one word by its shape alone. */
