@@ -17,6 +17,7 @@ export const httpStatusOf = {
   "invalid-reference": 502,
   "secret-unavailable": 502,
   "broken-source": 502,
+  "insecure-url": 502,
   "auth-required": 502,
   "auth-rejected": 502,
   "client-id-required": 400,
