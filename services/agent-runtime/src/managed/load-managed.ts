@@ -2,12 +2,18 @@ import type { Connector } from "../connector-contract.ts";
 import type { Environment } from "../contracts/common.ts";
 import type { ManagedAgent, ServeFlags, StartKind } from "../contracts/managed.ts";
 import type { Paths } from "../storage/paths.ts";
+import { readDeclarations } from "./declarations.ts";
+import { NEVER_STARTED, readLastStart, writeLastStart } from "./last-start.ts";
+import { resolveAgents } from "./managed-agents.ts";
+import { managedConnector } from "./managed-connector.ts";
+import { startFromFlags } from "./serve-flags.ts";
+import { TokenResolver } from "./token-resolver.ts";
 
 export interface ManagedRequest {
   readonly env: Environment;
   readonly paths: Paths;
   readonly kind: StartKind;
-  /** Given for `serve`. The other kinds reuse the file and servers that the last `serve` recorded. */
+  /** Given for `serve`, and for a restart in its process. Without them, a start reuses the file and servers of the last one. */
   readonly flags?: ServeFlags;
 }
 
@@ -20,7 +26,32 @@ export interface Managed {
   remember(): Promise<void>;
 }
 
-// SEAM (managed): signatures are fixed, bodies are to be written. Called under the lock, once for each start.
-export async function loadManaged(_request: ManagedRequest): Promise<Managed> {
-  return { connectors: [], agents: [], warnings: [], remember: async () => {} };
+/** Called under the lock, once for each start. */
+export async function loadManaged({ env, paths, kind, flags }: ManagedRequest): Promise<Managed> {
+  const start = flags && kind !== "background" ? startFromFlags(flags, paths) : await readLastStart(paths);
+  const declared = await readDeclarations(paths, start);
+  const resolver = await TokenResolver.open(env, declared, kind === "background" ? start : NEVER_STARTED);
+  const connectors = declared.servers.map((server) => managedConnector(server, resolver.resolve(server.needs)));
+  const agents = resolveAgents(declared.agents, resolver);
+
+  const failures = [
+    ...connectors.map(({ id, managed }) => ({ subject: `Connector ${id}`, failure: managed?.failure })),
+    ...agents.map(({ agent, failure }) => ({ subject: `Agent ${agent.name}`, failure })),
+  ];
+  const { brokenFile, variableUse } = resolver;
+  const warnings = [
+    ...declared.warnings,
+    ...(brokenFile ? [brokenFile.message] : []),
+    ...failures.flatMap(({ subject, failure }) => {
+      if (!failure) return [];
+      return `${subject} has no usable token. ${failure === brokenFile ? "See the warning above." : failure.message}`;
+    }),
+  ];
+  const record = { ...start, won: variableUse.won, unset: kind === "background" ? start.unset : variableUse.unset };
+  return {
+    connectors,
+    agents: agents.map(({ agent }) => agent),
+    warnings,
+    remember: () => writeLastStart(paths, record),
+  };
 }
