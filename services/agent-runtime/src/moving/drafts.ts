@@ -1,4 +1,4 @@
-import { parse as parseShell } from "shell-quote";
+import { type ParseEntry, parse as parseShell } from "shell-quote";
 import type { ConnectorInput } from "../connector-contract.ts";
 import { asHushportError, HushportError } from "../contracts/errors.ts";
 import { draftOf } from "./formats/draft.ts";
@@ -11,10 +11,18 @@ const nothing = (): undefined => undefined;
 const nowhere: Surroundings = { windows: false, variable: nothing, file: nothing, envFile: nothing };
 const looksLikeConfig = /^([{[]|\/[/*]|#|```|"[^"\n]*"\s*:|[\w.-]+[ \t]+=)/;
 
-function wordsOf(line: string): string[] {
+function shellWords(line: string): ParseEntry[] {
   const joined = line.replace(/^\$ /, "").replace(/\\\r?\n/g, " ");
-  const escape = /(^|[\s"=])[a-z]:\\/i.test(joined) ? "^" : "\\";
-  return parseShell(joined, (name) => (name ? `\${${name}}` : "$"), { escape }).flatMap((word) => {
+  const hasWindowsPath = /(^|[\s"=])[a-z]:\\/i.test(joined);
+  try {
+    return parseShell(joined, (name) => (name ? `\${${name}}` : "$"), { escape: hasWindowsPath ? "^" : "\\" });
+  } catch {
+    throw new HushportError("invalid-input", "The command has a ${ that is empty or not closed.");
+  }
+}
+
+function wordsOf(line: string): string[] {
+  return shellWords(line).flatMap((word) => {
     if (typeof word === "string") return [word];
     if ("comment" in word) return [];
     if (word.op === "glob") return [word.pattern];

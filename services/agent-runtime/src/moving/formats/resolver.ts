@@ -1,4 +1,5 @@
 import { HushportError } from "../../contracts/errors.ts";
+import { ENCODED_SUFFIX, placeholder } from "../../secrets/placeholders.ts";
 import type { ServerEntry } from "./server-entry.ts";
 import {
   type Part,
@@ -12,6 +13,11 @@ import {
 const isMissing = (part: Part): part is Reference => typeof part !== "string" && part.value === undefined;
 const textOf = (part: Part): string => (typeof part === "string" ? part : (part.value ?? part.label));
 const afterOrigin = /^[a-z]+:\/\/[^/?#]*[/?]/i;
+
+function asUrlText(part: Part): Part {
+  if (typeof part === "string" || /^[\w.~-]*$/.test(part.value ?? "")) return part;
+  return { ...part, label: part.label + ENCODED_SUFFIX, key: part.key + ENCODED_SUFFIX };
+}
 
 /** Resolves one entry's variables. A value that may be secret goes into `env`, and leaves a placeholder. */
 export class Resolver {
@@ -34,7 +40,7 @@ export class Resolver {
     if (!entry.url) for (const [key, value] of filed) this.#env.set(key, value ?? "");
     for (const [key, value] of Object.entries(this.values(entry.env))) {
       this.#env.set(key, value);
-      this.#keysByLabel.set(`\${${key}}`, key);
+      this.#keysByLabel.set(placeholder(key), key);
     }
   }
 
@@ -77,7 +83,7 @@ export class Resolver {
 
   url(text: string): string {
     const add = (url: string, part: Part): string =>
-      url + (afterOrigin.test(url) ? this.#hidden(part) : this.#shown(part, "url"));
+      url + (afterOrigin.test(url) ? this.#hidden(asUrlText(part)) : this.#shown(part, "url"));
     return this.#read(text).reduce(add, "");
   }
 
@@ -90,13 +96,13 @@ export class Resolver {
   #hidden(part: Part): string {
     if (typeof part === "string" || (part.open && part.value !== undefined) || part.value === "") return textOf(part);
     const known = this.#keysByLabel.get(part.label);
-    if (known && (part.value === undefined || this.#env.get(known) === part.value)) return `\${${known}}`;
+    if (known && (part.value === undefined || this.#env.get(known) === part.value)) return placeholder(known);
     let key = part.key;
     const isTaken = (): boolean => this.#env.has(key) && this.#env.get(key) !== part.value;
-    for (let count = 2; isTaken(); count++) key = `${part.key}_${count}`;
+    for (let count = 2; isTaken(); count++) key = `V${count}_${part.key}`;
     this.#env.set(key, part.value ?? "");
     this.#keysByLabel.set(part.label, key);
     if (part.value === undefined) this.#needs.set(key, part.label);
-    return `\${${key}}`;
+    return placeholder(key);
   }
 }

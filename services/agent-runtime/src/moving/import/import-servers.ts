@@ -1,0 +1,91 @@
+import type { Problem } from "../../contracts/common.ts";
+import { asHushportError } from "../../contracts/errors.ts";
+import type { ImportedEntry, ImportReport, ImportRequest } from "../../contracts/moving.ts";
+import type { Runtime } from "../../runtime.ts";
+import { knownAgents } from "../agent-table.ts";
+import { agentFiles, type Caller, callerOf } from "../caller.ts";
+import { openLedger, shapeOf, stillStanding } from "./ledger.ts";
+import { type ImportPlan, type Match, planImport, type Refusal } from "./plan-import.ts";
+import { agentEntries, fileEntries, type SourcedEntry, textEntries } from "./sources.ts";
+
+type Importer = Pick<Runtime, "env" | "paths" | "connectors">;
+
+export async function plan({ paths, connectors }: Importer, entries: readonly SourcedEntry[]): Promise<ImportPlan> {
+  const { imported } = (await openLedger(paths)).value;
+  return planImport(entries, connectors, stillStanding(imported, connectors.list()));
+}
+
+export async function saveMatches({ paths, connectors }: Importer, matches: readonly Match[]): Promise<void> {
+  const ledger = await openLedger(paths);
+  const byId = new Map(stillStanding(ledger.value.imported, connectors.list()).map((record) => [record.id, record]));
+  const news = matches.filter(({ connector, marks }) =>
+    [...marks].some((mark) => !byId.get(connector.id)?.marks.includes(mark)),
+  );
+  for (const { connector, marks } of news) {
+    const { id } = connector;
+    byId.set(id, { id, shape: shapeOf(connector), marks: [...new Set([...(byId.get(id)?.marks ?? []), ...marks])] });
+  }
+  if (news.length > 0) await ledger.update((file) => ({ ...file, imported: [...byId.values()] }));
+  const added = matches.filter((match) => match.isNew);
+  await connectors.save(
+    ...added.map(({ draft, connector, enabled }) => ({ ...draft.input, id: connector.id, enabled, revision: 0 })),
+  );
+}
+
+export function whyDisabled({ draft, connector, isNew, enabled, entries }: Match): string | undefined {
+  if (isNew ? enabled : connector.enabled) return undefined;
+  if (isNew ? draft.lacks.length > 0 : connector.needs) {
+    return `It needs ${(isNew ? draft.lacks : (connector.needs ?? [])).join(", ")}.`;
+  }
+  if (draft.caution) return draft.caution;
+  if (!isNew) return `The connector ${connector.id} is disabled.`;
+  return entries.length > 1 ? "It is turned off in at least one of them." : "It is turned off there.";
+}
+
+function describeMatch(match: Match, isChosen: boolean): ImportedEntry {
+  const { connector, entries, isNew } = match;
+  const scope = connector.project && `It belongs to ${connector.project}, so it is left off /mcp.`;
+  const reason = isChosen || !isNew ? [whyDisabled(match), scope].filter(Boolean).join(" ") : "It was not chosen.";
+  return {
+    name: entries[0]?.name || connector.name,
+    from: [...new Set(entries.map((entry) => entry.from))],
+    outcome: isNew ? (isChosen ? "added" : "skipped") : "exists",
+    id: connector.id,
+    summary: connector.url ?? [connector.command, ...(connector.args ?? [])].join(" "),
+    secretKeys: [...Object.keys(connector.env), ...Object.keys(connector.headers)],
+    enabled: isNew ? match.enabled : connector.enabled,
+    needs: connector.needs ?? [],
+    ...(reason && { reason }),
+  };
+}
+
+function describeRefusal({ entry, outcome, reason }: Refusal): ImportedEntry {
+  return { name: entry.name, from: [entry.from], outcome, secretKeys: [], enabled: false, needs: [], reason };
+}
+
+function readers({ files = [], text }: ImportRequest, caller: Caller): (() => SourcedEntry[])[] {
+  const named = files.map((file) => () => fileEntries(file, caller));
+  if (text !== undefined) return [...named, () => textEntries(text, caller)];
+  if (named.length > 0) return named;
+  return knownAgents.flatMap((agent) =>
+    agentFiles(agent, caller).existing.map((path) => () => agentEntries(agent, caller, path)),
+  );
+}
+
+export async function importServers(runtime: Importer, request: ImportRequest): Promise<ImportReport> {
+  const problems: Problem[] = [];
+  const entries = readers(request, callerOf(request.env ?? runtime.env, request.cwd)).flatMap((read) => {
+    try {
+      return read();
+    } catch (error) {
+      problems.push(asHushportError(error).toJSON());
+      return [];
+    }
+  });
+  const { matches, refusals } = await plan(runtime, entries);
+  const only = request.only && new Set(request.only);
+  const isChosen = (match: Match): boolean => !only || only.has(match.connector.id);
+  if (!request.dryRun) await saveMatches(runtime, matches.filter(isChosen));
+  const described = matches.map((match) => describeMatch(match, isChosen(match)));
+  return { entries: [...described, ...refusals.map(describeRefusal)], problems };
+}

@@ -1,0 +1,125 @@
+import { mayReach } from "../../agents/access.ts";
+import { HushportError } from "../../contracts/errors.ts";
+import type { SetupReport, SetupRequest } from "../../contracts/moving.ts";
+import type { Runtime } from "../../runtime.ts";
+import { type KnownAgent, knownAgent } from "../agent-table.ts";
+import { agentFiles, callerOf } from "../caller.ts";
+import { isSame } from "../edit/edit-config.ts";
+import { OWN_NAME } from "../formats/own-entry.ts";
+import { plan as planFor, saveMatches } from "../import/import-servers.ts";
+import { agentEntries } from "../import/sources.ts";
+import { checkUnchanged, editedBytes, readAgentConfig } from "./agent-config.ts";
+import { findGatewayEntry, httpGateway, stdioGateway, tokenFor } from "./gateway-entry.ts";
+import { launcherCommand, writeLauncher } from "./launcher.ts";
+import { maskedDiff } from "./masked-diff.ts";
+import { EntryPlan } from "./plan-entries.ts";
+import { openRecords } from "./records.ts";
+import { tryMoves } from "./try-moves.ts";
+import { undoSetup } from "./undo.ts";
+import { writeSetup } from "./write-setup.ts";
+
+function checkOptions(agent: KnownAgent, { move, merge, http, undo }: SetupRequest): void {
+  if (undo && (move || merge || http)) throw new HushportError("usage", "--undo takes no other option but --dry-run.");
+  if (merge && !move) throw new HushportError("usage", "--merge goes with --move.");
+  if (http && !agent.http) {
+    throw new HushportError("usage", `${agent.title} accepts only commands in its config. Leave out --http.`);
+  }
+}
+
+export async function setUp(runtime: Runtime, url: string, request: SetupRequest): Promise<SetupReport> {
+  const { move = false, merge = false, http = false, dryRun = false } = request;
+  const { paths, connectors, agents } = runtime;
+  const agent = knownAgent(request.agent);
+  checkOptions(agent, request);
+  const caller = callerOf(request.env ?? runtime.env, request.cwd);
+  if (request.undo) return undoSetup(paths, agent, caller, dryRun);
+
+  const files = agentFiles(agent, caller);
+  const config = readAgentConfig(agent, files.main);
+  const gateway = findGatewayEntry(config);
+  const turnItOn = `${agent.title} has the ${OWN_NAME} entry turned off, or does not allow it. Turn it on there.`;
+  if (merge && gateway.isOff) throw new HushportError("conflict", turnItOn);
+  const records = await openRecords(paths);
+  const record = records.value.setups.find((stored) => stored.file === config.path);
+  const as = gateway.own?.agent ?? agent.name;
+  const bridge = { agent, as, launcher: launcherCommand(paths, runtime.env) };
+
+  const editable = new Set(agentEntries(agent, caller, config.path, config.root));
+  const plan = await planFor(runtime, [
+    ...editable,
+    ...files.extra.flatMap((path) => agentEntries(agent, caller, path)),
+  ]);
+  const movable = move ? plan.matches.filter((match) => match.entries.some((entry) => editable.has(entry))) : [];
+  if (!dryRun) {
+    await saveMatches(runtime, movable);
+    await agents.enrol(as);
+  }
+  const problems = await tryMoves(runtime, movable, { as, caller, dryRun });
+  const entries = new EntryPlan({
+    bridge,
+    move,
+    merge,
+    editable,
+    plan,
+    problems,
+    record,
+    connector: (id) => connectors.find(id),
+  });
+  checkUnchanged(config);
+
+  const addedByHand = gateway.own?.except.filter((id) => !record?.except.includes(id)) ?? [];
+  const except = [...new Set([...entries.except, ...addedByHand])].sort();
+  const rights = agents.find(as);
+  const served = [
+    ...connectors.list(),
+    ...(dryRun ? movable.filter((match) => match.isNew).map((match) => match.connector) : []),
+  ].filter(
+    (connector) =>
+      connector.enabled &&
+      !connector.project &&
+      !except.includes(connector.id) &&
+      (!rights || mayReach(rights, connector)),
+  );
+  const after = http
+    ? httpGateway(bridge, gateway, except, url, await tokenFor(runtime, as, gateway, dryRun))
+    : stdioGateway(bridge, gateway, except, served);
+  const edits = [...entries.edits, { path: gateway.path, before: gateway.value, after }].filter(
+    (edit) => !isSame(edit.before, edit.after),
+  );
+
+  let backup: string | undefined;
+  if (dryRun) editedBytes(config, edits);
+  else {
+    await writeLauncher(paths, runtime.env);
+    if (edits.length > 0) backup = await writeSetup(paths, records, config, edits, [...entries.except]);
+  }
+
+  const notes = [
+    ...entries.notes,
+    entries.merged.size > 0 &&
+      `The tools' names change: each is now ID__TOOL on the server ${OWN_NAME}. Rules, hooks and approvals that go by the old names no longer hold, and the removed entries' own settings are gone.`,
+    gateway.isOff && turnItOn,
+    http && `The entry holds the agent's token, and works only while the runtime is running at ${url}.`,
+    http &&
+      Boolean((config.file?.mode ?? 0) & 0o044) &&
+      caller.platform !== "win32" &&
+      `Others can read ${config.path}: run chmod 600 on it.`,
+    dryRun && entries.moved.length > 0 && "No server was started. An entry moves only if its test passes.",
+    !files.installed && `${agent.title} does not seem to be installed: it has no config here.`,
+    ...files.existing
+      .filter((path) => path !== files.main && !files.extra.includes(path))
+      .map((path) => `${path} is left alone.`),
+    backup && `The backup is ${backup}.`,
+  ];
+  return {
+    agent: agent.name,
+    file: config.path,
+    changed: edits.length > 0,
+    diff: maskedDiff(config, edits),
+    gains: served.map(({ id }) => id).filter((id) => !entries.merged.has(id)),
+    moved: entries.moved,
+    stayed: entries.stayed,
+    needSignIn: [...entries.needSignIn],
+    notes: notes.filter((note) => typeof note === "string"),
+  };
+}
