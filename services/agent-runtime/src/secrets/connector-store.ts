@@ -1,23 +1,22 @@
 import { chmod } from "node:fs/promises";
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
-import { ConnectorInput } from "../connector-contract.ts";
+import type { ConnectorInput } from "../connector-contract.ts";
+import { JsonObject } from "../contracts/common.ts";
 import { asHushportError } from "../contracts/errors.ts";
 import { limits } from "../contracts/limits.ts";
 import { damagedFile, decodeFile, readJson } from "../storage/json-file.ts";
 import { JsonStore } from "../storage/json-store.ts";
 import type { Paths } from "../storage/paths.ts";
 import { type Declaration, declare } from "./declaration.ts";
+import { entriesOf } from "./migration.ts";
 
 export interface ConnectorFile {
   readonly version: 1;
   readonly connectors: readonly Declaration[];
 }
 
-const OnDisk = Schema.Struct({
-  version: Schema.optionalKey(Schema.Literal(1)),
-  connectors: Schema.Array(ConnectorInput),
-});
+const Versioned = Schema.Struct({ version: Schema.optionalKey(Schema.Literal(1)) });
 const Checked = Schema.declare((_file): _file is ConnectorFile => true);
 
 function declareAll(path: string, entries: readonly ConnectorInput[]): Declaration[] {
@@ -42,7 +41,8 @@ export async function openConnectorStore(paths: Paths): Promise<JsonStore<Connec
   const path = join(paths.data, "connectors.json");
   const json = await readJson(path);
   if (json === undefined) return new JsonStore(path, Checked, { version: 1, connectors: [] });
-  const { version, connectors } = decodeFile(path, OnDisk, json);
+  const { version } = decodeFile(path, Versioned, json);
+  const connectors = entriesOf(path, decodeFile(path, JsonObject, json));
   const store = new JsonStore(path, Checked, { version: 1, connectors: declareAll(path, connectors) });
   // On a full or read-only disk the old file stays, and the next save reports why.
   await (version ? chmod(path, 0o600) : store.update((file) => ({ ...file }))).catch(() => undefined);

@@ -27,6 +27,7 @@ function refusal(marker: string): HushportError {
 export class Scrubber {
   readonly #declared = new Holdings();
   readonly #tokens = new Holdings();
+  readonly #own: HeldToken[] = [];
   #connectors: readonly Connector[] | undefined;
   #built: SecretIndex | undefined;
 
@@ -47,7 +48,14 @@ export class Scrubber {
     const connectors = this.sources.connectors();
     const isEdited = connectors !== this.#connectors && this.#declared.replace(connectors.flatMap(connectorHoldings));
     this.#connectors = connectors;
-    if (this.#tokens.replace(this.sources.tokens().map(tokenHolding)) || isEdited) this.#built = undefined;
+    if (this.#tokens.replace([...this.sources.tokens(), ...this.#own].map(tokenHolding)) || isEdited)
+      this.#built = undefined;
+  }
+
+  /** Hides one of the runtime's own tokens, which a server that reads files could pass on. */
+  hold(token: HeldToken): void {
+    this.#own.push(token);
+    this.refresh();
   }
 
   text(text: string, from?: string): string {
