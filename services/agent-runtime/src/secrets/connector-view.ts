@@ -1,7 +1,7 @@
 import * as Redacted from "effect/Redacted";
 import { type Connector, type ConnectorView, type Location, MASK } from "../connector-contract.ts";
 import { settingsOf } from "./declaration.ts";
-import { scrubbedKeys } from "./hidden-values.ts";
+import { hiddenKeys } from "./hidden-values.ts";
 
 export interface Observed extends Pick<ConnectorView, "status" | "auth" | "signIn"> {
   readonly toolCount: number | undefined;
@@ -21,6 +21,8 @@ function masked(connector: Connector, location: Location): Record<string, string
 export function viewOf(connector: Connector, observed: Observed): ConnectorView {
   const { managed } = connector;
   const { signIn, toolCount, changedTools, shadowsUserConnector } = observed;
+  const scrubbed = (location: Location): string[] =>
+    hiddenKeys(connector).flatMap((hidden) => (hidden.location === location ? [hidden.key] : []));
   return {
     ...settingsOf(connector),
     name: connector.name,
@@ -28,7 +30,7 @@ export function viewOf(connector: Connector, observed: Observed): ConnectorView 
     env: masked(connector, "env"),
     headers: masked(connector, "headers"),
     secretKeys: { env: Object.keys(connector.env), headers: Object.keys(connector.headers) },
-    scrubbedKeys: scrubbedKeys(connector),
+    scrubbedKeys: { env: scrubbed("env"), headers: scrubbed("headers") },
     revision: connector.revision,
     source: connector.source,
     auth: observed.auth,

@@ -1,5 +1,5 @@
 import * as Redacted from "effect/Redacted";
-import type { Connector, Location } from "../connector-contract.ts";
+import { type Connector, type Location, locations, type Secret } from "../connector-contract.ts";
 import { credentialParts, textsToHide } from "./credential-parts.ts";
 import { namesCredential } from "./key-names.ts";
 import { isFilePath, isPlainShortWord } from "./value-kinds.ts";
@@ -37,16 +37,21 @@ export function overrideOf(connector: Connector, location: Location, key: string
   return Object.entries(overrides).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
 }
 
-const known = new WeakMap<Connector, Record<Location, string[]>>();
+export interface HiddenKey {
+  readonly location: Location;
+  readonly key: string;
+  readonly texts: readonly Secret[];
+}
 
-export function scrubbedKeys(connector: Connector): Record<Location, string[]> {
-  const at = (location: Location): string[] =>
-    Object.entries(connector[location])
-      .filter(
-        ([key, value]) => hiddenTexts(key, Redacted.value(value), overrideOf(connector, location, key)).length > 0,
-      )
-      .map(([key]) => key);
-  const keys = known.get(connector) ?? { env: at("env"), headers: at("headers") };
-  known.set(connector, keys);
-  return keys;
+const known = new WeakMap<Connector, readonly HiddenKey[]>();
+
+export function hiddenKeys(connector: Connector): readonly HiddenKey[] {
+  const at = (location: Location): HiddenKey[] =>
+    Object.entries(connector[location]).flatMap(([key, value]) => {
+      const texts = hiddenTexts(key, Redacted.value(value), overrideOf(connector, location, key));
+      return texts.length > 0 ? [{ location, key, texts: texts.map((text) => Redacted.make(text)) }] : [];
+    });
+  const hidden = known.get(connector) ?? locations.flatMap(at);
+  known.set(connector, hidden);
+  return hidden;
 }
