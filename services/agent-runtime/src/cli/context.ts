@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Input, Output, PlainEndpoint, StreamEndpoint } from "../contracts/api.ts";
 import type { Environment } from "../contracts/common.ts";
+import type { RuntimeLink } from "../control/runtime-link.ts";
 
 /**
  * What a command may use. A command fails by throwing a HushportError: `usage` exits 2, `auth-required` 3, others 1.
@@ -18,6 +19,8 @@ export interface Cli {
   /** Starts the runtime if needed. An error answer is thrown as a HushportError. */
   api<E extends PlainEndpoint>(endpoint: E, input: Input<E>): Promise<Output<E>>;
   stream<E extends StreamEndpoint>(endpoint: E, input: Input<E>): AsyncIterable<Output<E>>;
+  /** The runtime that the command is aimed at. Never starts it. */
+  findRuntime(): Promise<RuntimeLink | undefined>;
   /** Never starts it. */
   isRuntimeUp(): Promise<boolean>;
   /** To stdout: `value` under --json, otherwise the text, with control characters made harmless. */

@@ -1,2 +1,22 @@
 #!/usr/bin/env node
-// SEAM (host)
+import { CommanderError } from "commander";
+import { asHushportError, type ErrorCode } from "../contracts/errors.ts";
+import { Invocation } from "./invocation.ts";
+import { createProgram } from "./program.ts";
+import { withDefaultCommand } from "./usage.ts";
+
+const exitCodes: Partial<Record<ErrorCode, number>> = { usage: 2, "auth-required": 3 };
+
+const cli = new Invocation({ ...process.env });
+
+function fail(thrown: unknown): void {
+  if (thrown instanceof CommanderError) return;
+  const error = asHushportError(thrown);
+  if (cli.json && !cli.hasPrinted) cli.print({ error }, String);
+  cli.note(error.message);
+  process.exitCode = exitCodes[error.code] ?? 1;
+}
+
+createProgram(cli)
+  .parseAsync(withDefaultCommand(process.argv.slice(2)), { from: "user" })
+  .catch(fail);

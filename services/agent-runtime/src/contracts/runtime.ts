@@ -17,6 +17,15 @@ export const RuntimeEvent = Schema.Union([
 ]);
 export type RuntimeEvent = typeof RuntimeEvent.Type;
 
+export const RuntimeStatus = Schema.Struct({
+  url: Schema.String,
+  pid: Schema.Int,
+  version: Schema.String,
+  home: Schema.String,
+  foreground: Schema.Boolean.annotate({ description: "Whether `hushport serve` started it." }),
+});
+export type RuntimeStatus = typeof RuntimeStatus.Type;
+
 export const runtimeEndpoints = {
   "POST /api/session": {
     summary: "Trade the one-time key of a link (/#key=KEY) for a browser session's token.",
@@ -31,7 +40,7 @@ export const runtimeEndpoints = {
   "GET /api/agent/status": {
     summary: "Describe the runtime.",
     input: Nothing,
-    output: Schema.Struct({ url: Schema.String, pid: Schema.Int, version: Schema.String, home: Schema.String }),
+    output: RuntimeStatus,
   },
   "GET /api/agent/events": {
     summary: "hello, then live changes. connectors and agents mean that the list should be read again.",

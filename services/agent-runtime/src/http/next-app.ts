@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { HushportError } from "../contracts/errors.ts";
+import { installRoot } from "../control/launcher.ts";
+
+type NextHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+type CreateNext = (options: object) => { prepare(): Promise<void>; getRequestHandler(): NextHandler };
+
+let loaded: Promise<NextHandler> | undefined;
+
+async function load(url: string): Promise<NextHandler> {
+  const dir = join(installRoot, "frontend");
+  if (!existsSync(join(dir, ".next/BUILD_ID"))) {
+    throw new HushportError("runtime-unavailable", "The app has not been built. Run `npm run build`.");
+  }
+  // The runtime's own environment was copied before this, so no server inherits what Next.js sets.
+  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  const { hostname, port } = new URL(url);
+  const next: CreateNext = createRequire(join(dir, "package.json"))("next");
+  // Given no server, Next.js would listen for upgrades on ours.
+  const app = next({ dir, dev: false, quiet: true, hostname, port: Number(port), httpServer: createServer() });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+/** Loads Next.js on first use. */
+export function nextHandler(url: string): Promise<NextHandler> {
+  loaded ??= load(url).catch((error) => {
+    loaded = undefined;
+    throw error;
+  });
+  return loaded;
+}
