@@ -36,7 +36,7 @@ async function bodyOf<T>(link: RuntimeLink, response: IncomingMessage): Promise<
 
 async function send(link: RuntimeLink, route: string, input: object): Promise<IncomingMessage> {
   const [method = "", path = ""] = route.split(" ");
-  const given = Object.entries(input).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+  const given = Object.entries(input).filter(([, value]) => value !== undefined);
   const hasBody = method !== "GET" && method !== "DELETE";
   const query = hasBody || given.length === 0 ? "" : `?${new URLSearchParams(given)}`;
   const request = await link.request(method, path + query, hasBody ? { "content-type": "application/json" } : {});
