@@ -1,4 +1,5 @@
 import type { Duplex } from "node:stream";
+import * as Redacted from "effect/Redacted";
 import type { Environment } from "../contracts/common.ts";
 import type { ServeFlags, StartKind } from "../contracts/managed.ts";
 import { removeRuntimeFile, runtimeFilePath } from "../control/runtime-file.ts";
@@ -69,6 +70,11 @@ export class Host implements Controls {
       const managed = await loading;
       const admission = await Admission.open(paths, this.#adminToken);
       this.runtime = await openRuntime(env, managed);
+      this.runtime.scrubber.hold({
+        connectorId: "hushport",
+        key: "ADMIN_TOKEN",
+        value: Redacted.make(this.#adminToken),
+      });
       this.url ||= await this.#listener.listen(port);
       await managed.remember();
       for (const warning of managed.warnings) {
