@@ -15,6 +15,8 @@ export interface ManagedDetails extends Omit<ManagedView, "shadowsUserConnector"
   readonly authMode: "auto" | "none" | "oauth" | "static";
   /** Bearer tokens, used in turn, request by request. */
   readonly tokens: readonly Redacted.Redacted<string>[];
+  /** Whether a token may go to plain http beyond loopback. */
+  readonly allowHttp?: boolean;
   /** When set, the connector is in error and no request goes out. */
   readonly failure?: HushportError;
 }

@@ -2,6 +2,9 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
 import { Id, Strings } from "../contracts/common.ts";
+import { holdsCredential } from "../secrets/credential-parts.ts";
+import { namesCredential } from "../secrets/key-names.ts";
+import { moveCredentials } from "../secrets/move-credentials.ts";
 import { writeAtomically } from "../storage/files.ts";
 import { decodeFile, readJson } from "../storage/json-file.ts";
 import type { Paths } from "../storage/paths.ts";
@@ -35,8 +38,15 @@ export async function readLastStart(paths: Paths): Promise<LastStart> {
   return json === undefined ? NEVER_STARTED : decodeFile(pathOf(paths), LastStart, json);
 }
 
+function withoutCredential(server: FlagServer): FlagServer {
+  const { env } = moveCredentials({ url: server.url });
+  const isCredential = ([key, value]: [string, string]): boolean => namesCredential(key) || holdsCredential(value);
+  if (!Object.entries(env).some(isCredential)) return server;
+  return { name: server.name, url: new URL(server.url).origin, withheld: true };
+}
+
 export async function writeLastStart(paths: Paths, start: LastStart): Promise<void> {
-  const text = format(start);
+  const text = format({ ...start, servers: start.servers.map(withoutCredential) });
   if (text === (await readLastStart(paths).then(format, () => undefined))) return;
   await (text === format(NEVER_STARTED) ? rm(pathOf(paths)) : writeAtomically(pathOf(paths), text));
 }

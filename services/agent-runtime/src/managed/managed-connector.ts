@@ -1,6 +1,8 @@
 import type { Connector } from "../connector-contract.ts";
 import { HushportError } from "../contracts/errors.ts";
 import { isHttpsOrLoopback } from "../network/loopback.ts";
+import { sealValues } from "../secrets/declaration.ts";
+import { moveCredentials } from "../secrets/move-credentials.ts";
 import type { DeclaredServer } from "./declarations.ts";
 import type { Resolution } from "./token-resolver.ts";
 
@@ -15,16 +17,21 @@ function refusal(server: DeclaredServer, hasToken: boolean): HushportError | und
 }
 
 export function managedConnector(server: DeclaredServer, resolution: Resolution): Connector {
-  const { name, url, source, declaredIn } = server;
-  const { tokenSources } = resolution;
-  const failure = resolution.failure ?? refusal(server, resolution.tokens.length > 0);
-  const authMode = failure || tokenSources.length > 0 ? "static" : server.authMode;
-  const managed = {
-    declaredIn,
-    authMode,
-    tokenSources,
-    tokens: failure ? [] : resolution.tokens,
-    ...(failure && { failure }),
+  const { name, source, declaredIn, allowHttp } = server;
+  const { tokens, tokenSources } = resolution;
+  const failure = resolution.failure ?? refusal(server, tokens.length > 0);
+  const authMode = failure || tokens.length > 0 ? "static" : server.authMode;
+  const { url, env } = moveCredentials({ url: server.url });
+  return {
+    id: name,
+    name,
+    transport: "http",
+    url,
+    enabled: true,
+    env: sealValues(env),
+    headers: {},
+    revision: 1,
+    source,
+    managed: { declaredIn, authMode, allowHttp, tokenSources, ...(failure ? { tokens: [], failure } : { tokens }) },
   };
-  return { id: name, name, transport: "http", url, enabled: true, env: {}, headers: {}, revision: 1, source, managed };
 }

@@ -1,3 +1,4 @@
+import { isPattern, PATTERN_FORMS } from "../agents/patterns.ts";
 import { SettingsFile } from "./file-schemas.ts";
 import type { Refuse } from "./file-text.ts";
 import { urlProblem } from "./url-problem.ts";
@@ -30,6 +31,10 @@ export function parseSettings(text: string, refuse: Refuse): SettingsFile {
     rejectRepeat(references, (repeat) => [...path, "token_refs", repeat], "Duplicate reference. Keep one");
   }
 
+  for (const [index, { allow = [] }] of (value.agents ?? []).entries()) {
+    const bad = allow.findIndex((pattern) => !isPattern(pattern));
+    if (bad !== -1) reject(["agents", index, "allow", bad], PATTERN_FORMS.replace(/\.$/, ""));
+  }
   for (const field of ["name", "token_ref"] as const) {
     const values = (value.agents ?? []).map((agent) => agent[field]);
     rejectRepeat(values, (index) => ["agents", index, field], `Duplicate ${field}. Give each agent its own`);

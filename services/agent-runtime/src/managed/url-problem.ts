@@ -1,5 +1,11 @@
-export function urlProblem(text: string): string | undefined {
-  const url = URL.parse(text);
-  if (!url || !/^https?:$/.test(url.protocol)) return "The URL must start with http:// or https://";
-  return url.username || url.password ? "A URL must not hold a user name or password. Use a token" : undefined;
+import { asHushportError } from "../contracts/errors.ts";
+import { splitServerUrl } from "../secrets/server-url.ts";
+
+export function urlProblem(url: string): string | undefined {
+  try {
+    splitServerUrl(url);
+    return undefined;
+  } catch (error) {
+    return asHushportError(error).message.replace(/\.$/, "");
+  }
 }
