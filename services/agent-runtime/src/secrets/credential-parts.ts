@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { namesCredential } from "./key-names.ts";
-import { isFilePath, isPlainShortWord, looksGenerated } from "./value-kinds.ts";
+import { isAddress, isFilePath, isPlainShortWord, looksGenerated } from "./value-kinds.ts";
 
 export interface Part {
   /** The credential alone. */
@@ -76,7 +76,11 @@ export function markedParts(text: string): Part[] {
 function generatedWords(text: string): string[] {
   if (pemBlock.test(text)) return [text, ...text.split(/\\n|[\s"]/).filter((line) => /^[\w+/=]{16,}$/.test(line))];
   if (isFilePath(text)) return [];
-  if (!/[\s"=]|:\/\//.test(text)) return [text, ...text.split(/[,;:|]/)].filter(looksGenerated);
+  if (!/[\s"]|:\/\/|^[\w.-]{2,32}=[^=]/.test(text)) {
+    const pieces = text.split(/[,;:|]/);
+    const isList = pieces.length > 1 && pieces.every(isAddress);
+    return isList ? [] : [text, ...pieces].filter(looksGenerated);
+  }
   return text
     .replace(link, " ")
     .split(/[\s"',;]+/)

@@ -1,64 +1,48 @@
+import { looksRandom, readsAsWord } from "./randomness.ts";
+
 const issuedPrefix =
-  /^(?:(?:sk|pk|rk|xox[a-z]|xapp|glpat|pplx|tvly|pypi)-|(?:sk|rk|gh[pousr]|github_pat|hf|npm|ntn|secret|sbp|lin_api|whsec|shpat|dop_v1)_|AKIA|ASIA|AIza|ya29\.|eyJ)[\w.+/=-]{8,}$/;
+  /^(?:(?:sk|xox[a-z]|xapp|glpat|pplx|tvly)-|(?:[sr]k_(?:live|test)|gh[pousr]|github_pat|ntn|sbp|lin_api|whsec|shpat)_|AKIA|ASIA(?=[A-Z0-9]{16})|AIza|ya29\.|eyJ)[\w.+/=-]{6,}$/;
 const uuid = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
-const pathStart = /^(?:~|\.{1,2}|[A-Za-z]:|\\|%\w+%|\$\w+)[/\\]/;
+const pathStart = /^(?:~|\.{1,2}|[A-Za-z]:|\\|%\w+%|\$[A-Z_]+|\$\{\w+\})[/\\]/;
 const hostName = /^[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,10}(?::\d{1,5})?$/;
 const emailAddress = /^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,10}$/;
+const ipv6Address = /^\[?(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{0,4}\]?(?::\d+)?$/i;
 const timestamp = /^\d{4}-?\d\d-?\d\dT[\d:.+-]+Z?$/;
 const passwordSymbol = /[!#$%&*?^~]/;
 const LONGEST_NAME = 320;
-const RANDOM_CHARACTERS = 8;
-
-function readsAsWords(letters: string): boolean {
-  const humps = letters.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
-  if (humps.length > 2 && letters.length / humps.length < 3.2) return false;
-  return humps.every((hump) => {
-    const vowels = hump.replace(/[^aeiouy]/gi, "").length;
-    return hump.length <= 22 && (hump.length < 6 || vowels * 6 >= hump.length) && !/[^aeiouy]{6}/i.test(hump);
-  });
-}
-
-function isReadable(run: string): boolean {
-  if (run.length <= 3) return true;
-  if (/^\d+$/.test(run)) return run.length <= 14;
-  if (/^[0-9a-f]{8,}$/i.test(run)) return false;
-  const letters = run.split(/\d+/).filter(Boolean);
-  const numbers = run.match(/\d+/g) ?? [];
-  if (numbers.length > 1 || (numbers[0]?.length ?? 0) > 8) return /^\d+[a-z]\d+[a-z]?$|^[a-z]\d+[a-z]\d$/.test(run);
-  return letters.every(readsAsWords);
-}
-
-function randomLength(text: string): number {
-  const runs = text.match(/[A-Za-z0-9]+/g) ?? [];
-  return runs.reduce((total, run) => total + (isReadable(run) ? 0 : run.length), 0);
-}
+const SHORTEST_CREDENTIAL = 8;
 
 export function isFilePath(text: string): boolean {
   if (pathStart.test(text)) return true;
   const firstFolder = /^\/([\w.@ -]*)(?:\/|$)/.exec(text)?.[1];
-  if (firstFolder === undefined || randomLength(firstFolder) > 0) return false;
-  const mayBeBase64 = /^[A-Za-z0-9+/]{20,}={0,2}$/.test(text) && /(?:[A-Z][^A-Z]*){4}/.test(text);
-  return !mayBeBase64 || randomLength(text) * 2 < text.length;
+  if (firstFolder === undefined || looksRandom(firstFolder)) return false;
+  const mayBeBase64 = /^[A-Za-z0-9+/]{20,}={0,2}$/.test(text) && !/^\/(?:[a-z]{3,}|Users|Volumes)\//.test(text);
+  return !(mayBeBase64 && looksRandom(text));
 }
 
-function isAddress(text: string): boolean {
-  if (isFilePath(text)) return true;
-  if (text.length > LONGEST_NAME || issuedPrefix.test(text)) return false;
-  return hostName.test(text) || emailAddress.test(text);
+export function isAddress(text: string): boolean {
+  return (
+    isFilePath(text) ||
+    (text.length <= LONGEST_NAME && [hostName, emailAddress, ipv6Address].some((kind) => kind.test(text)))
+  );
 }
 
 /** Too common to hide wherever it appears. */
 export function isPlainShortWord(text: string): boolean {
   return (
-    text.length < 6 || /^\d{6}$/.test(text) || (/^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11})$/.test(text) && readsAsWords(text))
+    text.length < 6 || /^\d{6}$/.test(text) || (/^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11})$/.test(text) && readsAsWord(text))
   );
+}
+
+function looksLikePassword(word: string): boolean {
+  const hasVariety = /[A-Za-z]/.test(word) && (/\d/.test(word) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(word));
+  return hasVariety && passwordSymbol.test(word.replace(/@[~^]\d|%[0-9A-F]{2}|\$\{\w+\}|\*\.|[/:_]\*/g, ""));
 }
 
 /** Judges one word by its shape alone. */
 export function looksGenerated(word: string): boolean {
+  if (word.length < SHORTEST_CREDENTIAL) return false;
   if (issuedPrefix.test(word)) return true;
-  if (word.length < RANDOM_CHARACTERS || isAddress(word) || timestamp.test(word)) return false;
-  if (uuid.test(word) || randomLength(word) >= RANDOM_CHARACTERS) return true;
-  const isMixed = /[A-Za-z]/.test(word) && /\d/.test(word);
-  return isMixed && passwordSymbol.test(word.replace(/@[~^]\d|%[0-9A-F]{2}/g, ""));
+  if (isAddress(word) || timestamp.test(word)) return false;
+  return uuid.test(word) || looksRandom(word) || looksLikePassword(word);
 }
