@@ -4,6 +4,7 @@ import { AgentsService } from "./agents/agents-service.ts";
 import { ConnectorsService } from "./connectors-service.ts";
 import type { Environment } from "./contracts/common.ts";
 import type { Events } from "./contracts/events.ts";
+import { Gateway } from "./gateway/gateway.ts";
 import { Operator } from "./gateway/operator.ts";
 import type { Managed } from "./managed/load-managed.ts";
 import { createFetch } from "./network/fetch.ts";
@@ -27,6 +28,7 @@ export interface Runtime {
   readonly activity: ActivityLog;
   readonly log: ConnectorLog;
   readonly upstreams: Upstreams;
+  readonly gateway: Gateway;
   readonly operator: Operator;
   close(): Promise<void>;
 }
@@ -46,18 +48,29 @@ export async function openRuntime(
   const connectors = await ConnectorsService.open(paths, events, managed.connectors);
   const agents = await AgentsService.open(paths, events, managed.agents);
   const oauth = await OAuthService.open(paths, events, fetch);
-  const review = await ToolReview.open(paths, events);
-  const scrubber = new Scrubber({ connectors: () => connectors.list(), tokens: () => oauth.heldTokens() });
+  const review = await ToolReview.open(paths, events, (id) => connectors.find(id)?.holdChanges === true);
+  const agentTokens = managed.agents.map(({ name, token }) => ({
+    connectorId: "hushport",
+    key: `AGENT_${name}`,
+    value: token,
+  }));
+  const scrubber = new Scrubber({
+    connectors: () => connectors.list(),
+    tokens: () => [...oauth.heldTokens(), ...agentTokens],
+  });
   events.on("connector", () => scrubber.refresh()).on("grant", () => scrubber.refresh());
   const activity = new ActivityLog(paths, events);
   const log = new ConnectorLog(paths, events);
-  const upstreams = new Upstreams();
-  const operator = new Operator();
+  const services = { env, paths, events, connectors, agents, oauth, scrubber, review, activity, log };
+  const upstreams = await Upstreams.open({ ...services, fetch });
+  const gateway = new Gateway({ ...services, upstreams });
+  const operator = new Operator({ ...services, upstreams });
 
   async function close(): Promise<void> {
+    gateway.close();
     await upstreams.close();
     await Promise.all([oauth.close(), agents.close(), activity.close(), log.close()]);
   }
 
-  return { env, paths, events, connectors, agents, oauth, scrubber, review, activity, log, upstreams, operator, close };
+  return { ...services, upstreams, gateway, operator, close };
 }

@@ -3,6 +3,11 @@ import { StdioClientTransport as ModernStdio } from "@modelcontextprotocol/clien
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import {
+  CreateMessageRequestSchema,
+  ElicitRequestSchema,
+  ListRootsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { bin, type Hushport, node } from "./hushport.ts";
 
 const info = { name: "test-agent", version: "1.0.0" };
@@ -31,3 +36,17 @@ export function overBridge(hushport: Hushport, args: string[], client = legacyCl
 }
 
 export const textOf = (result) => result.content.map((part) => part.text ?? "").join("");
+
+const requestSchemas = {
+  "elicitation/create": ElicitRequestSchema,
+  "sampling/createMessage": CreateMessageRequestSchema,
+  "roots/list": ListRootsRequestSchema,
+};
+
+/** Gives a client of either era its answers to a server's requests, by method. */
+export function answering(client, handlers: object) {
+  for (const [method, handler] of Object.entries(handlers)) {
+    client.setRequestHandler(client instanceof Client ? requestSchemas[method] : method, handler);
+  }
+  return client;
+}

@@ -5,21 +5,48 @@ const optional = Schema.optionalKey;
 const open = <Fields extends Schema.Struct.Fields>(fields: Fields) =>
   Schema.StructWithRest(Schema.Struct(fields), [JsonObject]);
 
-export const Tool = open({
+const described = {
   name: Schema.NonEmptyString,
+  title: optional(Schema.String),
   description: optional(Schema.String),
-  inputSchema: open({ type: Schema.Literal("object"), properties: optional(JsonObject), required: optional(Strings) }),
-  annotations: optional(JsonObject),
+  icons: optional(Schema.Array(open({ src: Schema.String }))),
+  _meta: optional(JsonObject),
+};
+
+const hint = optional(Schema.Boolean);
+
+const isSubschema = Schema.is(Schema.Union([Schema.ObjectKeyword, Schema.Boolean]));
+
+const schemaFields = {
+  properties: optional(
+    JsonObject.check(Schema.makeFilter((properties) => Object.values(properties).every(isSubschema))),
+  ),
+  required: optional(Strings),
+};
+
+export const Tool = open({
+  ...described,
+  inputSchema: open({ type: Schema.Literal("object"), ...schemaFields }),
+  outputSchema: optional(open(schemaFields)),
+  annotations: optional(
+    open({
+      title: optional(Schema.String),
+      readOnlyHint: hint,
+      destructiveHint: hint,
+      idempotentHint: hint,
+      openWorldHint: hint,
+    }),
+  ),
 });
 export type Tool = typeof Tool.Type;
 
-export const Prompt = open({ name: Schema.NonEmptyString, description: optional(Schema.String) });
+export const Prompt = open({ ...described, arguments: optional(Schema.Array(open({ name: Schema.String }))) });
 export type Prompt = typeof Prompt.Type;
 
-export const Resource = open({ uri: Schema.String, name: Schema.String });
+export const Resource = open({ ...described, name: Schema.String, uri: Schema.String });
 export type Resource = typeof Resource.Type;
 
-export const ResourceTemplate = open({ uriTemplate: Schema.String, name: Schema.String });
+export const ResourceTemplate = open({ ...described, name: Schema.String, uriTemplate: Schema.String });
 export type ResourceTemplate = typeof ResourceTemplate.Type;
 
 const CallRequest = Schema.Struct({ id: Schema.String, tool: Schema.String, args: optional(JsonObject) });

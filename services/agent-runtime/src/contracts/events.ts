@@ -9,8 +9,8 @@ export type Events = EventEmitter<{
   grant: [id: string];
   /** The set of its tools that await review changed. */
   review: [id: string];
-  /** What its server lists changed. */
-  catalogue: [id: string];
+  /** What its server lists changed, for one set of client capabilities or for all. */
+  catalogue: [id: string, kinds: readonly ("tools" | "prompts" | "resources")[], profile?: string];
   /** Its status changed. */
   status: [id: string];
   /** An agent was created, changed or revoked. */

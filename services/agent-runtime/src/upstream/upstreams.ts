@@ -1,15 +1,127 @@
+import { join } from "node:path";
 import type { Connector, ConnectorStatus } from "../connector-contract.ts";
+import type { JsonObject } from "../contracts/common.ts";
+import { HushportError } from "../contracts/errors.ts";
+import { listKinds } from "../protocol/revisions.ts";
+import { Catalogue, fingerprintOf } from "./catalogue.ts";
+import type { Caller } from "./client.ts";
+import { Health, obstacleOf } from "./health.ts";
+import { SessionExpired } from "./link.ts";
+import { Listings } from "./listings.ts";
+import type { UpstreamParts, UpstreamServices } from "./parts.ts";
+import { Pool } from "./pool.ts";
+import { ProcessRegister } from "./stdio/process-register.ts";
 
-// SEAM (lead)
+const NAMES_SHOWN = 10;
+
+function leftOutNotice(names: readonly string[] = []): Pick<ConnectorStatus, "message"> {
+  if (names.length === 0) return {};
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return {
+    message: `Left out, as the server's definition is not valid: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`,
+  };
+}
+
+/** Every connection to a server, kept in step with the connectors. */
 export class Upstreams {
-  /** Covers disabled, a managed failure and a missing value too. */
+  readonly pool: Pool;
+  readonly listings: Listings;
+  readonly health: Health;
+  readonly #known = new Map<string, Connector>();
+  readonly #signedIn = new Set<string>();
+  readonly #leftoversEnded: Promise<void>;
+
+  private constructor(private readonly parts: UpstreamParts) {
+    this.health = parts.health;
+    this.pool = new Pool(parts);
+    this.listings = new Listings(parts, this.pool);
+    this.#leftoversEnded = parts.processes.endLeftovers();
+    for (const connector of parts.connectors.list()) {
+      this.#known.set(connector.id, connector);
+      if (this.#isSignedIn(connector)) this.#signedIn.add(connector.id);
+    }
+    parts.events.on("connector", (id) => this.#followConnector(id)).on("grant", (id) => this.#followGrant(id));
+  }
+
+  static async open(services: UpstreamServices): Promise<Upstreams> {
+    const catalogue = await Catalogue.open(join(services.paths.data, "catalogue"));
+    const processes = new ProcessRegister(join(services.paths.data, "processes"));
+    return new Upstreams({ ...services, catalogue, processes, health: new Health(services.events, services.log) });
+  }
+
+  /** A request that the server turned away for want of a session is sent once more; no other ever is. */
+  async request(id: string, method: string, params: JsonObject | undefined, caller: Caller): Promise<JsonObject> {
+    const held = this.pool.held(id, caller.client);
+    const lease = held?.isUsed ? held : await this.pool.lease(id, caller.client, caller);
+    try {
+      return await lease.request(method, params, caller);
+    } catch (error) {
+      if (!(error instanceof SessionExpired)) throw error;
+      return (await this.pool.lease(id, caller.client, caller)).request(method, params, caller);
+    }
+  }
+
   status(connector: Connector): ConnectorStatus {
-    return { state: connector.enabled ? "idle" : "disabled" };
+    if (!connector.enabled) return { state: "disabled" };
+    const leases = this.pool.of(connector.id);
+    const failure = this.health.failureOf(connector.id);
+    const isNewer = leases.some(({ startedAt }) => startedAt > (failure?.at ?? 0));
+    const error = obstacleOf(connector) ?? (isNewer ? undefined : failure?.error);
+    if (error) {
+      return { state: error.code === "auth-required" ? error.code : "error", code: error.code, message: error.message };
+    }
+    const state = leases.some(({ connection }) => connection) ? "ready" : leases.length > 0 ? "starting" : "idle";
+    return { state, ...leftOutNotice(this.parts.catalogue.latest(connector)?.leftOut) };
   }
 
-  toolCount(_connector: Connector): number | undefined {
-    return undefined;
+  toolCount(connector: Connector): number | undefined {
+    return this.parts.catalogue.latest(connector)?.tools.length;
   }
 
-  async close(): Promise<void> {}
+  saved(): Promise<void> {
+    return this.parts.catalogue.saved();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.pool.close(), this.#leftoversEnded]);
+    await this.saved();
+  }
+
+  #followConnector(id: string): void {
+    const before = this.#known.get(id);
+    const after = this.parts.connectors.find(id);
+    if (after) this.#known.set(id, after);
+    else this.#known.delete(id);
+    const isSameServer = before && after && fingerprintOf(before) === fingerprintOf(after);
+    if (!isSameServer) this.parts.catalogue.forget(id);
+    if (isSameServer && after.enabled) {
+      for (const lease of this.pool.of(id)) lease.watchIdleness();
+      return;
+    }
+    this.health.clear(id);
+    const what = after ? (after.enabled ? "changed" : "turned off") : "removed";
+    const reason = new HushportError(
+      "cancelled",
+      `The connector ${id} was ${what} during the call, which may have run.`,
+    );
+    void this.pool.end(({ connector }) => connector.id === id, reason);
+  }
+
+  #isSignedIn(connector: Connector): boolean {
+    return this.parts.oauth.describe(connector).signIn?.state === "signed-in";
+  }
+
+  /** A server may list more to a person who has signed in. */
+  #followGrant(id: string): void {
+    const connector = this.parts.connectors.find(id);
+    if (!connector || !this.#isSignedIn(connector)) return void this.#signedIn.delete(id);
+    if (this.#signedIn.has(id)) return;
+    this.#signedIn.add(id);
+    this.health.clear(id);
+    this.parts.catalogue.markStale(connector);
+    for (const { connection } of this.pool.of(id)) {
+      if (connection) void Promise.all(listKinds.map(connection.reread, connection)).then(() => connection.remember());
+    }
+    this.parts.events.emit("catalogue", id, listKinds);
+  }
 }

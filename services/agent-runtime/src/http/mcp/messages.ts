@@ -1,0 +1,38 @@
+import type { Call, Outlet } from "../../gateway/call.ts";
+import { isRequest, routeOther, routeRequest } from "../../gateway/router.ts";
+import type { Session } from "../../gateway/session.ts";
+import { errorResponse, type Message, RpcError, rpcCodes } from "../../protocol/json-rpc.ts";
+import { isMessage } from "../../protocol/parse.ts";
+
+const MAX_BATCH = 1_000;
+
+export const notAMessage = (): RpcError =>
+  new RpcError(rpcCodes.invalidRequest, "Invalid Request: not a JSON-RPC 2.0 message");
+
+/** A batch of revision 2025-03-26. Gives a function that cancels what is still open. */
+export function routeBatch(
+  session: Session,
+  batch: readonly unknown[],
+  outlet: Outlet,
+  done: (answers: Message[]) => void,
+): () => void {
+  if (batch.length > MAX_BATCH)
+    throw new RpcError(rpcCodes.invalidRequest, `A batch may hold at most ${MAX_BATCH} messages`);
+  const calls: Call[] = [];
+  const answers = batch.map(
+    (item) =>
+      new Promise<Message | undefined>((finish) => {
+        if (!isMessage(item)) finish(errorResponse(null, notAMessage()));
+        else if (isRequest(item))
+          calls.push(routeRequest(session, item, { send: (message) => outlet.send(message), finish }));
+        else {
+          routeOther(session, item);
+          finish(undefined);
+        }
+      }),
+  );
+  void Promise.all(answers).then((all) => done(all.filter((answer) => answer !== undefined)));
+  return () => {
+    for (const call of calls) call.cancel();
+  };
+}

@@ -1,0 +1,146 @@
+import type { JsonObject } from "../contracts/common.ts";
+import { HushportError } from "../contracts/errors.ts";
+import { limits } from "../contracts/limits.ts";
+import { isObject, type Message, notification, type RequestId, RpcError } from "../protocol/json-rpc.ts";
+import type { Era } from "../protocol/revisions.ts";
+import type { Caller } from "./client.ts";
+import type { Link, LinkEvents } from "./link.ts";
+
+type Scrub = <T>(value: T) => T;
+
+interface Pending {
+  resolve(result: JsonObject): void;
+  reject(error: Error): void;
+  readonly caller: Caller | undefined;
+  readonly progressToken: unknown;
+}
+
+export interface RequestOptions {
+  readonly caller?: Caller;
+  readonly headers?: Record<string, string>;
+  /** Hushport's own requests are withdrawn through this. */
+  readonly signal?: AbortSignal;
+  onSent?(id: RequestId): void;
+}
+
+export const cancelled = (): HushportError => new HushportError("cancelled", "The call was cancelled.");
+
+/** JSON-RPC with one server: Hushport's own ids and progress tokens going out, scrubbed messages coming in. */
+export class Peer {
+  era: Era = "legacy";
+  onMessage: (message: Message) => void = () => {};
+  onClosed: (error: HushportError) => void = () => {};
+  readonly #pending = new Map<RequestId, Pending>();
+  #link: Link | undefined;
+  #lastId = 0;
+  #closedBy: HushportError | undefined;
+
+  private constructor(private readonly scrub: Scrub) {}
+
+  static async open(scrub: Scrub, openLink: (events: LinkEvents) => Promise<Link> | Link): Promise<Peer> {
+    const peer = new Peer(scrub);
+    peer.#link = await openLink({
+      message: (message) => peer.#receive(message),
+      failed: (id, error) => peer.#fail(id, error),
+      closed: (error) => {
+        if (peer.#closedBy) return;
+        void peer.close(error);
+        peer.onClosed(error);
+      },
+    });
+    return peer;
+  }
+
+  get isClosed(): boolean {
+    return this.#closedBy !== undefined;
+  }
+
+  /** Those whose requests are open, oldest first. */
+  get callers(): Caller[] {
+    return [...this.#pending.values()].flatMap(({ caller }) => caller ?? []);
+  }
+
+  useRevision(revision: string): void {
+    this.#link?.useRevision(revision);
+  }
+
+  request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
+    const { caller, signal } = options;
+    return new Promise((resolve, reject) => {
+      if (this.#closedBy) throw this.#closedBy;
+      if (caller?.isCancelled || signal?.aborted) throw cancelled();
+      if (this.#pending.size >= limits.openRequests) {
+        throw new HushportError("too-large", `At most ${limits.openRequests} requests may wait on one server.`);
+      }
+      const id = ++this.#lastId;
+      const meta = params?._meta;
+      const progressToken = isObject(meta) ? meta.progressToken : undefined;
+      const sent =
+        progressToken === undefined ? params : { ...params, _meta: { ...(meta as object), progressToken: id } };
+      this.#link?.send({ jsonrpc: "2.0", id, method, params: sent }, options.headers);
+      this.#pending.set(id, { resolve, reject, caller, progressToken });
+      if (caller) caller.onCancel = () => this.#cancel(id);
+      signal?.addEventListener("abort", () => this.#cancel(id), { once: true });
+      options.onSent?.(id);
+    });
+  }
+
+  /** For notifications and responses, whose loss nobody is told of. */
+  async tell(message: Message): Promise<void> {
+    try {
+      if (!this.#closedBy) await this.#link?.send(message);
+    } catch {}
+  }
+
+  async close(reason: HushportError): Promise<void> {
+    this.#closedBy ??= reason;
+    this.#fail(undefined, reason);
+    await this.#link?.close();
+  }
+
+  #take(id: RequestId, isAnswered: boolean): Pending | undefined {
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    this.#link?.release(id, isAnswered);
+    return pending;
+  }
+
+  #cancel(id: RequestId): void {
+    if (!this.#pending.has(id)) return;
+    const isTold = this.#link?.release(id, false) && this.era === "modern";
+    this.#take(id, false)?.reject(cancelled());
+    if (!isTold) void this.tell(notification("notifications/cancelled", { requestId: id }));
+  }
+
+  #fail(id: RequestId | null | undefined, error: Error): void {
+    if (id === null) return;
+    for (const each of id === undefined ? [...this.#pending.keys()] : [id]) this.#take(each, false)?.reject(error);
+  }
+
+  #receive(message: Message): void {
+    if (this.#closedBy) return;
+    if (message.method === undefined) {
+      this.#settle(message);
+      return;
+    }
+    const params = message.params && this.scrub(message.params);
+    if (message.method !== "notifications/progress") {
+      this.onMessage({ ...message, params });
+      return;
+    }
+    const pending = this.#pending.get(Number(params?.progressToken));
+    if (pending?.progressToken === undefined) return;
+    pending.caller?.notify(notification(message.method, { ...params, progressToken: pending.progressToken }));
+  }
+
+  #settle({ id, result, error }: Message): void {
+    const pending = this.#take(Number(id), true);
+    if (!pending) return;
+    if (!error) {
+      pending.resolve(this.scrub(result ?? {}));
+      return;
+    }
+    const { code, message, data } = this.scrub(error);
+    pending.reject(new RpcError(code, message, data));
+  }
+}
