@@ -65,11 +65,13 @@ const ways = {
     overBridge(hushport, ["--agent", "new", "--connector", "everything"], capable(modernClient)),
 };
 
+type Agent = ReturnType<typeof legacyClient>;
+
 const withoutMeta = (value) => (value?._meta ? { ...value, _meta: undefined } : value);
 
 describe.each(Object.keys(ways))("%s gets from server-everything what it would get directly", (way) => {
-  let direct;
-  let through;
+  let direct: Agent;
+  let through: Agent;
   beforeAll(async () => {
     [direct, through] = await Promise.all([overStdio(server, capable(legacyClient)), ways[way]()]);
     for (const client of [direct, through]) {
