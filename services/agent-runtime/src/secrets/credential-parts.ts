@@ -30,7 +30,8 @@ function linkParts(text: string): Part[] {
   const afterScheme = text.slice(text.indexOf("://") + 3);
   const login = loginOf(afterScheme);
   const [user = "", password] = login.split(/:(.*)/s);
-  const [, ...pieces] = /^(?:file|sqlite)\w*:/i.test(text) ? [] : afterScheme.slice(login.length).split(/[/?&#;',]/);
+  const afterHost = afterScheme.slice(login.length).replace(/^[\w.:@[\]-]*/, "");
+  const pieces = /^(?:file|sqlite)\w*:/i.test(text) ? afterHost.split(/[?&]/) : afterHost.split(/[/?&#;',]/);
   const values = [user, ...pieces.map((piece) => piece.replace(namePrefix, ""))];
   return [
     ...(password ? [{ secret: password, whole: `${login}@` }] : []),
@@ -75,7 +76,7 @@ export function markedParts(text: string): Part[] {
 
 function generatedWords(text: string): string[] {
   if (pemBlock.test(text)) return [text, ...text.split(/\\n|[\s"]/).filter((line) => /^[\w+/=]{16,}$/.test(line))];
-  if (isFilePath(text)) return [];
+  if (isFilePath(text)) return text.split(/\s+/).filter((word) => !/[/\\]/.test(word) && looksGenerated(word));
   if (!/[\s"]|:\/\/|^[\w.-]{2,32}=[^=]/.test(text)) {
     const pieces = text.split(/[,;:|]/);
     const isList = pieces.length > 1 && pieces.every(isAddress);

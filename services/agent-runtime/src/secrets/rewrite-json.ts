@@ -29,8 +29,8 @@ function rewriteObject(owner: Container, rewriter: Rewriter, pending: object[]):
   let renamed: Map<string, string> | undefined;
   for (const key in owner) {
     const value = owner[key];
-    if (typeof value !== "object" && rewriter.keeps?.(key, owner)) continue;
-    const rewritten = rewriteLeaf(value, rewriter, pending);
+    const isKept = typeof value !== "object" && rewriter.keeps?.(key, owner);
+    const rewritten = isKept ? value : rewriteLeaf(value, rewriter, pending);
     if (rewritten !== value) owner[key] = rewritten;
     const name = rewriter.text(key);
     if (name !== key && !rewriter.keepsKey?.(key)) renamed = (renamed ?? new Map()).set(key, name);

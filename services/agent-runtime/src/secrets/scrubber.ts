@@ -15,8 +15,8 @@ export interface SecretSources {
 
 const markerPattern = /\[hushport:hidden ([a-z0-9][a-z0-9_-]{0,63}\.[^\]\p{Cc}]{1,256})\]/gu;
 
-function refusal(marker: string): HushportError {
-  return new HushportError(
+function refuse(marker: string): never {
+  throw new HushportError(
     "invalid-input",
     `The request holds ${marker}, which stands for a secret that Hushport hid. Sending it could replace the real ` +
       "value with this marker, so nothing was sent. Leave that part out, or change only the text around it.",
@@ -94,18 +94,17 @@ export class Scrubber {
    * A value that holds no marker is returned as it is; the argument is never changed.
    */
   admit<T>(connectorId: string, value: T): T {
-    let hasMarker = false;
-    const look = (text: string): string => {
-      hasMarker ||= text.includes(MARKER_START);
+    const fill = (text: string): string =>
+      text.replace(
+        markerPattern,
+        (marker, label: string) => this.#index.identifierFor(label, connectorId) ?? refuse(marker),
+      );
+    let hasIdentifier = false;
+    const check = (text: string): string => {
+      if (text.includes(MARKER_START) && fill(text) !== text) hasIdentifier = true;
       return text;
     };
-    rewriteJson(value, { text: look });
-    if (!hasMarker) return value;
-    const fill = (marker: string, label: string): string => {
-      const identifier = this.#index.identifierFor(label, connectorId);
-      if (identifier === undefined) throw refusal(marker);
-      return identifier;
-    };
-    return rewriteJson(structuredClone(value), { text: (text) => text.replace(markerPattern, fill) });
+    rewriteJson(value, { text: check });
+    return hasIdentifier ? rewriteJson(structuredClone(value), { text: fill }) : value;
   }
 }

@@ -12,7 +12,7 @@ const refused = (reason: string): HushportError => new HushportError("invalid-in
 
 /** Checks a server's URL and splits it as typed, since `URL` would percent-encode its placeholders. */
 export function splitServerUrl(typed: string): UrlText {
-  const text = typed.trim();
+  const text = typed.trim().replace(" #", "%20#");
   const [, origin, path = "", query] = urlText.exec(text) ?? [];
   if (origin?.includes("@")) {
     throw refused("The URL holds a user name or password. Take it out, and send it in an Authorization header.");

@@ -85,7 +85,7 @@ class Sieve {
       if (this.#windows.mayHold(hash)) {
         for (const length of this.#lengthsByWindow.get(hash) ?? []) {
           const candidate = text.slice(start, start + length);
-          if (this.#needles.has(candidate)) matches.push({ start, text: candidate });
+          if (candidate.length === length && this.#needles.has(candidate)) matches.push({ start, text: candidate });
         }
       }
       hash = (hash - Math.imul(text.charCodeAt(start), this.#outgoingWeight)) | 0;

@@ -4,7 +4,7 @@ const issuedPrefix =
   /^(?:(?:sk|xox[a-z]|xapp|glpat|pplx|tvly)-|(?:[sr]k_(?:live|test)|gh[pousr]|github_pat|ntn|sbp|lin_api|whsec|shpat)_|AKIA|ASIA(?=[A-Z0-9]{16})|AIza|ya29\.|eyJ)[\w.+/=-]{6,}$/;
 const uuid = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 const pathStart = /^(?:~|\.{1,2}|[A-Za-z]:|\\|%\w+%|\$[A-Z_]+|\$\{\w+\})[/\\]/;
-const hostName = /^[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,10}(?::\d{1,5})?$/;
+const hostName = /^(?![a-z0-9-]{20,}\.[a-z]+$)[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,10}(?::\d{1,5})?$/;
 const emailAddress = /^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,10}$/;
 const ipv6Address = /^\[?(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{0,4}\]?(?::\d+)?$/i;
 const timestamp = /^\d{4}-?\d\d-?\d\dT[\d:.+-]+Z?$/;
@@ -13,10 +13,11 @@ const LONGEST_NAME = 320;
 const SHORTEST_CREDENTIAL = 8;
 
 export function isFilePath(text: string): boolean {
+  if (/=|:\/\//.test(text)) return false;
   if (pathStart.test(text)) return true;
   const firstFolder = /^\/([\w.@ -]*)(?:\/|$)/.exec(text)?.[1];
   if (firstFolder === undefined || looksRandom(firstFolder)) return false;
-  const mayBeBase64 = /^[A-Za-z0-9+/]{20,}={0,2}$/.test(text) && !/^\/(?:[a-z]{3,}|Users|Volumes)\//.test(text);
+  const mayBeBase64 = /^[A-Za-z0-9+/]{20,}$/.test(text) && !/^\/(?:[a-z]{3,}|Users|Volumes)\//.test(text);
   return !(mayBeBase64 && looksRandom(text));
 }
 
