@@ -1,7 +1,8 @@
 import type { Output } from "../contracts/api.ts";
-import { asHushportError, type ErrorCode, HushportError } from "../contracts/errors.ts";
+import { asHushportError } from "../contracts/errors.ts";
 import type { LoginRequest } from "../contracts/sign-in.ts";
 import type { Cli } from "./context.ts";
+import { failureOf } from "./outcomes.ts";
 
 export const SECRET_QUESTION = "Client secret (leave empty if there is none)";
 
@@ -51,7 +52,7 @@ export async function signIn(
       });
     }
     const outcome = await cli.api("POST /api/agent/connectors/login/wait", { id });
-    if (!outcome.ok) throw new HushportError(outcome.error.code as ErrorCode, outcome.error.message);
+    if (!outcome.ok) throw failureOf(outcome.error);
     return true;
   } finally {
     ended.abort();
