@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { sendJson } from "../fixtures/oauth-issuer.mjs";
 import { startOAuthServer } from "../fixtures/oauth-server.mjs";
 import { until } from "../support/hushport.ts";
 import { filesOf, printedLink, signIn, withRecordingBrowser } from "./support.ts";
@@ -122,4 +123,15 @@ test("a refused bearer token is auth-rejected, and call starts no sign-in", asyn
   await hushport.run(["add", "docs", server.url, "--header", "Authorization: Bearer made-up-static-token"]);
   expect((await hushport.json(["call", "docs.guarded"])).error.code).toBe("auth-rejected");
   expect([hushport.links(), server.issuer.requests]).toEqual([[], []]);
+});
+
+test("call opens one tab when the server goes on refusing", async () => {
+  const intercept = (request, response) => request.url === "/mcp" && sendJson(response, 401, {});
+  await using server = await startOAuthServer({ intercept });
+  await using hushport = withRecordingBrowser();
+  await hushport.run(["add", "docs", server.url]);
+  const call = hushport.run(["call", "docs.guarded"]);
+  await fetch(await hushport.link(0));
+  expect(await call).toMatchObject({ code: 3, stderr: expect.stringContaining("still refuses") });
+  expect(hushport.links()).toHaveLength(1);
 });
