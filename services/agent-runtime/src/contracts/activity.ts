@@ -13,7 +13,7 @@ export type ActivityEntry = typeof ActivityEntry.Type;
 export const ActivityFilter = Schema.Struct({
   agent: Schema.optionalKey(Schema.String),
   connector: Schema.optionalKey(Schema.String),
-  limit: Schema.optionalKey(Schema.FiniteFromString),
+  limit: Schema.optionalKey(Schema.FiniteFromString.check(Schema.isInt(), Schema.isGreaterThanOrEqualTo(0))),
 });
 export type ActivityFilter = typeof ActivityFilter.Type;
 
