@@ -9,8 +9,8 @@ import { refuser, TOO_LARGE } from "./file-text.ts";
 const joinComments = (...comments: (string | null | undefined)[]): string | null =>
   comments.filter(Boolean).join("\n") || null;
 
-function blockMapFor(empty: unknown): YAMLMap {
-  const map = new YAMLMap();
+function blockMapFor(tree: Document, empty: unknown): YAMLMap {
+  const map = new YAMLMap(tree.schema);
   if (isMap(empty) || isScalar(empty)) map.commentBefore = joinComments(empty.commentBefore, empty.comment);
   return map;
 }
@@ -18,8 +18,8 @@ function blockMapFor(empty: unknown): YAMLMap {
 const holdsEntries = (node: unknown): node is YAMLMap => isMap(node) && node.items.length > 0;
 
 function put(tree: Document, reference: string, token: string): void {
-  if (!holdsEntries(tree.contents)) tree.contents = blockMapFor(tree.contents);
-  if (!holdsEntries(tree.get("mcp", true))) tree.set("mcp", blockMapFor(tree.get("mcp", true)));
+  if (!holdsEntries(tree.contents)) tree.contents = blockMapFor(tree, tree.contents);
+  if (!holdsEntries(tree.get("mcp", true))) tree.set("mcp", blockMapFor(tree, tree.get("mcp", true)));
   const path = ["mcp", reference, "token"];
   const old = tree.getIn(path, true);
   const scalar = Object.assign(isScalar(old) ? old : new Scalar(token), { value: token, type: Scalar.QUOTE_DOUBLE });

@@ -55,6 +55,7 @@ export function parseYaml<T>(text: string, schema: Schema.Codec<T, unknown>, ref
   const [error] = [...tree.errors, ...tree.warnings];
   if (error?.code === "MULTIPLE_DOCS") throw refuseAt(error.pos[0], "A second YAML document starts here. Keep one");
   if (error?.code === "TAB_AS_INDENT") throw refuseAt(error.pos[0], "Indent with spaces, not tabs");
+  if (error?.code === "RESOURCE_EXHAUSTION") throw refuseAt(error.pos[0], "It is nested too deeply");
   if (error) throw refuseAt(error.pos[0], `Not valid YAML (${error.code}). ${QUOTE_ADVICE}`);
 
   const plainValue = (): unknown => {
