@@ -1,11 +1,17 @@
 import * as Schema from "effect/Schema";
 import type { Tool } from "../contracts/catalogue.ts";
 import { JsonObject } from "../contracts/common.ts";
-import { decode } from "../contracts/decode.ts";
+import { decode, type Mismatch } from "../contracts/decode.ts";
 import { HushportError } from "../contracts/errors.ts";
 import type { ToolIndex } from "./tool-index.ts";
 
-export type SearchStep = { readonly result: JsonObject } | { readonly call: { name: string; arguments: unknown } };
+export type SearchStep =
+  | { readonly result: JsonObject }
+  | {
+      readonly call: { name: string; arguments: unknown };
+      /** Must pass for the tool as the connection that will get the call lists it. */
+      readonly check?: (tool: Tool) => void;
+    };
 
 type Tools = readonly Tool[];
 
@@ -52,12 +58,6 @@ const answer = (value: JsonObject): SearchStep => ({
   result: { content: [{ type: "text", text: JSON.stringify(value) }] },
 });
 
-function named(name: string, tools: Tools): Tool {
-  const tool = lookupOf(tools).byName.get(name);
-  if (tool) return tool;
-  throw new HushportError("not-found", "There is no tool of that name. Find one with search_tools.");
-}
-
 function summarise(tool: Tool): JsonObject {
   const full = tool.description ?? "";
   const description = full.length > SUMMARY_LENGTH ? `${full.slice(0, SUMMARY_LENGTH).replace(/\p{Cs}$/u, "")}…` : full;
@@ -73,33 +73,51 @@ async function search({ query, limit = DEFAULT_RESULTS }: typeof Search.Type, to
   return answer({ tools: found.slice(0, limit).map(summarise), matched: found.length, searched: tools.length });
 }
 
-function call(args: unknown, tools: Tools, readOnly: boolean): SearchStep {
-  const request = decode(Call, args, { strict: true });
-  if (readOnly && !isReadOnly(named(request.name, tools))) {
-    throw new HushportError("forbidden", "That tool is not marked read-only. Call it with call_tool.");
-  }
-  return { call: { name: request.name, arguments: request.arguments ?? {} } };
+function requireReadOnly(tool: Tool): void {
+  if (isReadOnly(tool)) return;
+  throw new HushportError("forbidden", "That tool is not marked read-only. Call it with call_tool.");
 }
 
-function step(name: string, args: unknown, tools: Tools): SearchStep | Promise<SearchStep> | undefined {
-  if (name === "search_tools") return search(decode(Search, args), tools);
-  if (name === "call_read_only_tool" || name === "call_tool") return call(args, tools, name !== "call_tool");
-  if (name !== "describe_tool") return undefined;
-  const tool = named(decode(Named, args).name, tools);
+function callOf(args: unknown): { name: string; arguments: unknown } {
+  const onMismatch = ({ field, reason }: Mismatch): HushportError =>
+    new HushportError("invalid-input", field ? `${field}: ${reason}` : "Put the tool's own input in arguments.");
+  return { arguments: {}, ...decode(Call, args, { strict: true, onMismatch }) };
+}
+
+function describe({ name }: typeof Named.Type, tools: Tools): SearchStep {
+  const tool = lookupOf(tools).byName.get(name);
+  if (!tool) throw new HushportError("not-found", "There is no tool of that name. Find one with search_tools.");
   return answer({ ...tool, readOnly: isReadOnly(tool) });
 }
 
 /**
  * Answers a call to one of the four tools, or says which real call it stands for; undefined for any other name.
- * `tools` is what the agent may use, under the names that it sees, and stays the same array until it changes.
+ * `visible` gives what the agent may use, under the names that it sees, as the same array until it changes.
  */
-export async function stepSearch(name: string, args: unknown, tools: Tools): Promise<SearchStep | undefined> {
+export async function stepSearch(
+  name: string,
+  args: unknown,
+  visible: Tools | (() => Promise<Tools>),
+): Promise<SearchStep | undefined> {
+  const tools = async (): Promise<Tools> => (typeof visible === "function" ? visible() : visible);
   try {
-    return await step(name, args ?? {}, tools);
+    if (name === "call_read_only_tool" && typeof visible !== "function") {
+      requireReadOnly(lookupOf(visible).byName.get(callOf(args).name) ?? { name, inputSchema: { type: "object" } });
+    }
+    switch (name) {
+      case "search_tools":
+        return await search(decode(Search, args ?? {}), await tools());
+      case "describe_tool":
+        return describe(decode(Named, args ?? {}), await tools());
+      case "call_read_only_tool":
+        return { call: callOf(args ?? {}), check: requireReadOnly };
+      case "call_tool":
+        return { call: callOf(args ?? {}) };
+      default:
+        return undefined;
+    }
   } catch (error) {
     if (!(error instanceof HushportError)) throw error;
-    const misplaced = error.message === "Unknown field";
-    const message = misplaced ? "Give only name and arguments: the tool's own input goes in arguments." : error.message;
-    return { result: { content: [{ type: "text", text: message }], isError: true } };
+    return { result: { content: [{ type: "text", text: error.message }], isError: true } };
   }
 }
