@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ConnectorList, MASK } from "@hushport/agent-runtime/connector-contract";
 import { decode } from "@hushport/agent-runtime/contracts/decode";
-import * as route from "../../../frontend/src/app/api/agent/connectors/route.ts";
+import { DELETE, GET, POST } from "../../../frontend/src/app/api/agent/connectors/route.ts";
 import { connectorOf, http, stdio } from "../agent-runtime/secrets/support.ts";
 import { openApi } from "../support/api.ts";
 
 async function openRoute(managed?) {
   const api = await openApi({}, managed);
   async function send(method: string, body?: unknown, query = "", headers = {}) {
-    const response = await route[method](api.request(method, `connectors${query}`, body, headers));
+    const response = await { GET, POST, DELETE }[method](api.request(method, `connectors${query}`, body, headers));
     const text = await response.text();
     expect(text + JSON.stringify([...response.headers])).not.toContain("planted");
     return { status: response.status, ...JSON.parse(text) };

@@ -35,6 +35,13 @@ export function connectorHoldings(connector: Connector): Holding[] {
   return [...declared, ...tokens.map((value) => tokenHolding({ connectorId, key: "TOKEN", value }))];
 }
 
+/** The variables that a server inherits because they were named, and the proxy's, which may hold a password. */
+export function inheritedHoldings(connector: Connector, env: Readonly<Record<string, string>>): Holding[] {
+  return Object.entries(env)
+    .filter(([key]) => !Object.hasOwn(connector.env, key) && (connector.passEnv?.includes(key) || /_proxy$/i.test(key)))
+    .map(([key, value]) => ({ connectorId: connector.id, key, value, override: overrideOf(connector, "env", key) }));
+}
+
 export function textsOf(holding: Holding): readonly string[] {
   holding.texts ??= hiddenTexts(holding.key, holding.value, holding.override);
   return holding.texts;

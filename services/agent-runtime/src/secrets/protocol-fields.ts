@@ -14,6 +14,8 @@ const fixedValues = words(`
   elicitation/create sampling/createMessage roots/list working completed failed cancelled public private
 `);
 
+const mediaTypes = words("image audio blob");
+
 const handles = words(`
   progressToken requestId requestState nextCursor taskId elicitationId io.modelcontextprotocol/subscriptionId
   protocolVersion
@@ -25,7 +27,7 @@ export const isFieldName = (key: string): boolean => fieldNames.has(key);
 export function isProtocolValue(key: string, owner: Record<string, unknown>, message: unknown): boolean {
   switch (key) {
     case "data":
-      return typeof owner.mimeType === "string" && /^(?:image|audio|blob)$/.test(String(owner.type));
+      return typeof owner.mimeType === "string" && mediaTypes.has(owner.type as string);
     case "blob":
       return typeof owner.uri === "string";
     case "type":

@@ -1,6 +1,13 @@
 import type { Connector } from "../connector-contract.ts";
 import { HushportError } from "../contracts/errors.ts";
-import { connectorHoldings, type HeldToken, Holdings, tokenHolding } from "./holdings.ts";
+import {
+  connectorHoldings,
+  type HeldToken,
+  type Holding,
+  Holdings,
+  inheritedHoldings,
+  tokenHolding,
+} from "./holdings.ts";
 import { isFieldName, isProtocolValue } from "./protocol-fields.ts";
 import { rewriteJson } from "./rewrite-json.ts";
 import { MARKER_START, SecretIndex } from "./secret-index.ts";
@@ -27,6 +34,8 @@ function refuse(marker: string): never {
 export class Scrubber {
   readonly #declared = new Holdings();
   readonly #tokens = new Holdings();
+  readonly #inherited = new Holdings();
+  readonly #inheritedBy = new Map<string, Holding[]>();
   readonly #own: HeldToken[] = [];
   #connectors: readonly Connector[] | undefined;
   #built: SecretIndex | undefined;
@@ -36,10 +45,7 @@ export class Scrubber {
   }
 
   get #index(): SecretIndex {
-    this.#built ??= new SecretIndex(
-      [...this.#declared.current, ...this.#tokens.current],
-      [...this.#declared.dropped, ...this.#tokens.dropped],
-    );
+    this.#built ??= new SecretIndex([this.#declared, this.#tokens, this.#inherited]);
     return this.#built;
   }
 
@@ -56,6 +62,12 @@ export class Scrubber {
   hold(token: HeldToken): void {
     this.#own.push(token);
     this.refresh();
+  }
+
+  /** A server is about to start with this environment. */
+  inherit(connector: Connector, env: Readonly<Record<string, string>>): void {
+    this.#inheritedBy.set(connector.id, inheritedHoldings(connector, env));
+    if (this.#inherited.replace([...this.#inheritedBy.values()].flat())) this.#built = undefined;
   }
 
   text(text: string, from?: string): string {

@@ -1,5 +1,5 @@
 import { encodedForms } from "./encoded-forms.ts";
-import { type Holding, textsOf } from "./holdings.ts";
+import { type Holding, type Holdings, textsOf } from "./holdings.ts";
 import { TextSearch } from "./text-search.ts";
 
 export const MARKER_START = "[hushport:hidden ";
@@ -13,7 +13,9 @@ export class SecretIndex {
   readonly #holders = new Map<string, Holding[]>();
   readonly #identifiers = new Map<string, Holding>();
 
-  constructor(current: readonly Holding[], dropped: readonly Holding[]) {
+  constructor(sources: readonly Holdings[]) {
+    const current = sources.flatMap((source) => source.current);
+    const dropped = sources.flatMap((source) => source.dropped);
     const held = new Set(current.map(({ value }) => value));
     const hidden = current.filter((holding) => textsOf(holding).length > 0);
     const identifiers = hidden.filter(isIdentifier);

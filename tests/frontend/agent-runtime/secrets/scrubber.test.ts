@@ -87,6 +87,15 @@ describe("what is hidden", () => {
     );
   });
 
+  test("what a server inherits by name, or as its proxy, is judged like its own values", () => {
+    const scrubber = scrubberOf();
+    const env = { FOO: hex, STAGE: "production", HTTPS_PROXY: "http://ann:hunter22@proxy:3128", TERM_SESSION: uuid };
+    scrubber.inherit(connectorOf(stdio({ passEnv: ["FOO", "STAGE"] })), env);
+    expect(scrubber.text(`${hex} production hunter22 ${uuid}`)).toBe(
+      `${FOO} production [hushport:hidden db.HTTPS_PROXY] ${uuid}`,
+    );
+  });
+
   test("a dropped value stays hidden, even if nothing was scrubbed while it was held", () => {
     let connectors = [];
     const scrubber = new Scrubber({ connectors: () => connectors, tokens: () => [] });
@@ -169,6 +178,11 @@ describe("messages", () => {
       ],
     });
     expect(scrubber.message(message())).toEqual(message());
+  });
+
+  test("data that only resembles media is scrubbed", () => {
+    const odd = (data) => ({ type: { toString: 1 }, mimeType: "image/png", data });
+    expect(holding(hex).message(odd(hex))).toEqual(odd(FOO));
   });
 
   test("100,000 levels overflow no stack", async () => {
