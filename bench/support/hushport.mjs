@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { overHttp } from "./client.mjs";
+import { overHttp, overStdio } from "./client.mjs";
 import { listAll } from "./echo.mjs";
 import { root, runNode, startNode, temporaryHome, until } from "./processes.mjs";
 
@@ -14,7 +14,7 @@ export class Hushport {
   constructor(connectors = []) {
     const env = temporaryHome();
     this.home = join(env.HOME, "hushport");
-    this.env = { ...env, HUSHPORT_HOME: this.home, HUSHPORT_PORT: "0", BROWSER: "true" };
+    this.env = { ...env, HUSHPORT_HOME: this.home, HUSHPORT_PORT: "0", BROWSER: "node -e fetch(process.argv[1])" };
     mkdirSync(this.home, { mode: 0o700 });
     writeFileSync(join(this.home, "connectors.json"), JSON.stringify({ version: 1, connectors }), { mode: 0o600 });
   }
@@ -66,6 +66,12 @@ export class Hushport {
 
   async connect(options) {
     const client = await overHttp({ port: this.port, ...options });
+    this.#clients.push(client);
+    return client;
+  }
+
+  async bridge(agent) {
+    const client = await overStdio(startNode([bin, "stdio", "--agent", agent], this.env));
     this.#clients.push(client);
     return client;
   }

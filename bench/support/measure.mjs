@@ -46,12 +46,24 @@ export async function interleave(subjects, rounds, measure) {
   });
 }
 
+/** Runs named steps in order, over and over, and gives each one's median time. */
+export async function timeSteps(steps, cycles) {
+  const times = new Map(steps.map(([name]) => [name, []]));
+  for (let cycle = 0; cycle < cycles; cycle++) {
+    for (const [name, work] of steps) times.get(name).push(await timed(work));
+  }
+  return Object.fromEntries([...times].map(([name, taken]) => [name, median(taken)]));
+}
+
 export const budgets = (quick) => ({
   rounds: quick ? 1 : 5,
+  wideRounds: quick ? 1 : 3,
+  cycles: quick ? 1 : 7,
   warmUp: { count: 10_000, ms: quick ? 500 : 4000 },
   load: { count: 40_000, ms: quick ? 500 : 2000 },
   serial: { count: 2000, ms: quick ? 200 : 1000 },
   heavy: { count: quick ? 3 : 15, ms: quick ? 1000 : 3000 },
+  huge: { count: quick ? 1 : 3, ms: 3000 },
 });
 
 export function expect(holds, what) {

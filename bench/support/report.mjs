@@ -18,7 +18,8 @@ export const atMost = (value, target) => [`at most ${target}`, value <= target ?
 export const TARGET_HEADINGS = ["Measure", "Hushport", "Best peer", "Peer", "Ratio", "Target", "Verdict"];
 
 export function targetRow(measure, ours, peer, theirs, bound, target) {
-  return [measure, ours, peer, theirs, ours / theirs, ...(bound?.(ours / theirs, target) ?? [])];
+  const comparison = theirs > 0 ? [ours / theirs, ...(bound?.(ours / theirs, target) ?? [])] : ["", "", "within noise"];
+  return [measure, ours, peer, theirs, ...comparison];
 }
 
 /** One row for each measure and one column for each size, with the growth from the first size to the second. */

@@ -39,7 +39,7 @@ async function follow(cli: Cli, filter: ActivityFilter): Promise<void> {
 export const registerActivity: Register = (program, cli) => {
   program
     .command("activity")
-    .description("show who called what, without arguments or results")
+    .description("Show who called what, without arguments or results")
     .option("--agent <name>", "only this agent's calls")
     .option("--connector <id>", "only calls to this connector")
     .option("--limit <count>", "how many of the latest calls (default 200; 20 with --follow)")

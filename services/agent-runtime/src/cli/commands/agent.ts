@@ -70,23 +70,23 @@ async function set(cli: Cli, name: string, { allow, all, none, search }: Change)
 const collect = (pattern: string, earlier: string[] = []): string[] => [...earlier, pattern];
 
 export const registerAgent: Register = (program, cli) => {
-  const agent = program.command("agent").description("give agents tokens, and say what each may use");
+  const agent = program.command("agent").description("Give agents tokens, and say what each may use");
   agent
     .command("add <name>")
-    .description("create an agent and show its token, once")
+    .description("Create an agent and show its token, once")
     .option(...ALLOW, collect)
     .option(...SEARCH)
     .action((name: string, settings: Settings) => add(cli, name, settings));
   agent
     .command("list")
-    .description("list the agents")
+    .description("List the agents")
     .action(async () => {
       const list = await cli.api("GET /api/agent/agents", {});
       cli.print(list, () => agentTable(cli, list.agents));
     });
   agent
     .command("set <name>")
-    .description("replace an agent's patterns or switch its search mode; its token stays")
+    .description("Replace an agent's patterns or switch its search mode; its token stays")
     .option(...ALLOW, collect)
     .option("--all", "allow everything")
     .option("--none", "allow nothing")
@@ -95,7 +95,7 @@ export const registerAgent: Register = (program, cli) => {
     .action((name: string, change: Change) => set(cli, name, change));
   agent
     .command("revoke <name>")
-    .description("shut an agent out, on its open sessions too")
+    .description("Shut an agent out, on its open sessions too")
     .action(async (name: string) => {
       cli.print(await cli.api("DELETE /api/agent/agents", { name }), () => `Revoked ${name}.`);
     });

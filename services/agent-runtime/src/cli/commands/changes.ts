@@ -58,7 +58,7 @@ async function setHolding(cli: Cli, id: string, holdChanges: boolean): Promise<v
 export const registerChanges: Register = (program, cli) => {
   program
     .command("changes [id]")
-    .description("show and accept changes to tools' descriptions and schemas")
+    .description("Show and accept changes to tools' descriptions and schemas")
     .option("--accept", "accept the changes shown")
     .option("--only <tool-or-digest>", "just this change; a digest names exactly the text that you read")
     .option("--hold", "from now on, hide new and changed tools until they are accepted")
