@@ -39,8 +39,9 @@ export function discoveryUrlOf(connector: Connector): URL {
   return url;
 }
 
-/** The key of the connector's whose credential stands in this URL's path or query. */
+/** The key whose credential stands in this URL's path or query. A managed connector's URL is declared in the open. */
 export function credentialIn(url: string, connector: Connector): string | undefined {
+  if (connector.managed) return undefined;
   const afterOrigin = url.replace(/^[^/]*\/\/[^/?]*/, "");
   const holds = (text: string): boolean => afterOrigin.includes(text) || afterOrigin.includes(encodeURIComponent(text));
   return hiddenKeys(connector).find(

@@ -72,16 +72,19 @@ export function checkSafeToSignIn(connector: Connector, discovered: Discovered):
   if (metadata && !metadata.code_challenge_methods_supported?.includes("S256")) {
     throw signInFailed(`The issuer of ${id} does not offer PKCE with S256, so a sign-in would not be safe.`);
   }
-  if (!resourceMetadata) return;
-  const { resource } = resourceMetadata;
-  if (!checkResourceAllowed({ requestedResource: discoveryUrlOf(connector), configuredResource: resource })) {
+  const resource = resourceMetadata?.resource;
+  if (
+    resource !== undefined &&
+    !checkResourceAllowed({ requestedResource: discoveryUrlOf(connector), configuredResource: resource })
+  ) {
     throw signInFailed(`The OAuth metadata of ${id} is for another resource than its URL. Check the URL.`);
   }
-  const key = credentialIn(resource, connector);
+  const shown = [resource, discovered.issuer, metadata?.authorization_endpoint];
+  const key = shown.map((url) => url && credentialIn(url, connector)).find(Boolean);
   if (key) {
     throw signInFailed(
       `Signing in to ${id} would send the value of ${key} to its issuer, as part of the server's address. ` +
-        `If that value is no secret, turn off hiding for ${key} in the connector's settings.`,
+        `If that value is no secret, turn off hiding for ${key} where you edit the connector (\`hushport open\`).`,
     );
   }
 }

@@ -1,3 +1,4 @@
+import * as Equal from "effect/Equal";
 import type { Connector } from "../connector-contract.ts";
 import type { TestOutcome } from "../contracts/catalogue.ts";
 import { type ErrorCode, HushportError } from "../contracts/errors.ts";
@@ -49,7 +50,7 @@ export class SignIns {
     const known = this.#open(connector) || this.challenges.of(connector);
     if (!known && !(await this.#needsPerson(connector, named, test))) return { ok: true };
     const open = this.#open(connector);
-    const joinable = open && (!named || named.id === open.named?.id);
+    const joinable = open && (!named || Equal.equals(named, open.named));
     return (joinable ? open : this.#start(connector, named)).link(request.opensBrowser);
   }
 

@@ -68,3 +68,12 @@ test.each([{ clientSecret: "alone" }, { clientId: "a\nb" }, { clientMetadataUrl:
     expect(await codeOf(world.login(request))).toBe("invalid-input");
   },
 );
+
+test("the same client joins the open sign-in, and a corrected secret replaces it", async () => {
+  await using world = await setUp(withoutRegistration());
+  const mistyped = { ...credentials, clientSecret: "made-up-typo" };
+  const first = await world.login(mistyped);
+  expect(await world.login(mistyped)).toEqual(first);
+  await world.signIn(credentials);
+  expect(await world.call("guarded")).toContain("for members");
+});

@@ -87,3 +87,11 @@ test("plain http beyond loopback gets no sign-in and no OAuth request", async ()
   await expect(guarded("http://issuer.example/")).rejects.toThrow("not https");
   expect(requests).toBe(0);
 });
+
+test("a managed connector signs in with a tenant's id in its resource", async () => {
+  const suffix = "/3f2b8c1e-9a4d-4e7b-8c21-5d6f7a8b9c0d";
+  await using world = await setUp({}, { suffix, managed: { authMode: "oauth" } });
+  world.issuer.options.resource = world.server.url + suffix;
+  await world.signIn();
+  expect(await world.call("guarded")).toContain("for members");
+});
