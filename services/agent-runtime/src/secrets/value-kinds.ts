@@ -31,7 +31,7 @@ export function isAddress(text: string): boolean {
 /** Too common to hide wherever it appears. */
 export function isPlainShortWord(text: string): boolean {
   return (
-    text.length < 6 || /^\d{6}$/.test(text) || (/^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,11})$/.test(text) && readsAsWord(text))
+    text.length < 6 || /^\d{6}$/.test(text) || (/^(?:[A-Za-z][a-z]{1,9}|[A-Z]{1,10})$/.test(text) && readsAsWord(text))
   );
 }
 
