@@ -19,13 +19,19 @@ test("a bare name is looked for on PATH with each ending, and never in the worki
 test("a .cmd file runs through cmd.exe, where its arguments stay arguments", () => {
   expect(commandLine(npx, [], env, "win32")).toMatchObject({ file: "cmd.exe", windowsVerbatimArguments: true });
   const start = String.raw`"C:\Program^ Files\nodejs\npx.cmd`;
-  expect(lineOf("a & b", "%PATH%", "", "C:\\dir\\")).toBe(String.raw`${start} ^"a^ ^&^ b^" ^"^%PATH^%^" ^"^" ^"C:\dir\\^""`);
+  expect(lineOf("a & b", "%PATH%", "", "C:\\dir\\")).toBe(
+    String.raw`${start} ^"a^ ^&^ b^" ^"^%PATH^%^" ^"^" ^"C:\dir\\^""`,
+  );
   expect(lineOf('x"&calc')).toBe(String.raw`${start} ^^^"x\^^^"^^^&calc^^^""`);
   expect(() => lineOf("two\nlines")).toThrow("line break");
 });
 
 test("a program gets its arguments as they are", () => {
-  expect(commandLine("C:\\node.exe", ["a & b"], env, "win32")).toEqual({ file: "C:\\node.exe", args: ["a & b"], windowsVerbatimArguments: false });
+  expect(commandLine("C:\\node.exe", ["a & b"], env, "win32")).toEqual({
+    file: "C:\\node.exe",
+    args: ["a & b"],
+    windowsVerbatimArguments: false,
+  });
 });
 
 test("on Windows a connector's variable replaces an inherited one of another case", () => {

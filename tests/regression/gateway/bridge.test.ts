@@ -7,15 +7,24 @@ async function withConnectors() {
   const hushport = new Hushport();
   await hushport.serve();
   await hushport.save(unruly(hushport, "it").connector);
-  await hushport.save({ id: "notes", transport: "stdio", command: node, args: [fixture("era-server.mjs"), "legacy-stdio"] });
+  await hushport.save({
+    id: "notes",
+    transport: "stdio",
+    command: node,
+    args: [fixture("era-server.mjs"), "legacy-stdio"],
+  });
   await hushport.run(["stop"]);
   return hushport;
 }
 
 test("five bridges started at once make one runtime", async () => {
   await using hushport = await withConnectors();
-  const clients = await Promise.all([1, 2, 3, 4, 5].map((n) => overBridge(hushport, ["--agent", `a${n}`, "--connector", "it"])));
-  expect(await Promise.all(clients.map((client) => callText(client, "echo", { text: "hi" })))).toEqual(Array(5).fill("hi"));
+  const clients = await Promise.all(
+    [1, 2, 3, 4, 5].map((n) => overBridge(hushport, ["--agent", `a${n}`, "--connector", "it"])),
+  );
+  expect(await Promise.all(clients.map((client) => callText(client, "echo", { text: "hi" })))).toEqual(
+    Array(5).fill("hi"),
+  );
   const { activity } = (await hushport.api("GET", "activity")).body;
   expect(activity.map(({ agent }) => agent).sort()).toEqual(["a1", "a2", "a3", "a4", "a5"]);
   await Promise.all(clients.map((client) => client.close()));
@@ -26,7 +35,9 @@ test.each([legacyClient, modernClient])("a session goes on after the runtime is 
   const { client, has } = hearing(makeClient({ sampling: {} }));
   await using _ = await overBridge(hushport, ["--agent", "editor"], client);
   const uri = "hushport://notes/note://same";
-  await (makeClient === modernClient ? client.listen({ resourceSubscriptions: [uri] }) : client.subscribeResource({ uri }));
+  await (makeClient === modernClient
+    ? client.listen({ resourceSubscriptions: [uri] })
+    : client.subscribeResource({ uri }));
   const interrupted = callText(client, "it__sleep", { ms: 60_000 }).catch(String);
   await callText(client, "it__sleep", { ms: 100 });
   process.kill(hushport.runtime.pid, "SIGKILL");
@@ -37,9 +48,20 @@ test.each([legacyClient, modernClient])("a session goes on after the runtime is 
 
 test("stdout holds only protocol, bad lines get errors, and it ends when stdin does", async () => {
   await using hushport = await withConnectors();
-  const lines = [JSON.stringify(rpc("initialize", { protocolVersion: "2025-06-18" })), "", "{oops", "7", JSON.stringify(rpc("ping", {}, "last"))];
-  const { code, stdout } = await hushport.run(["stdio", "--agent", "piped", "--except", "it", "--except", "notes"], { input: lines.join("\r\n") });
-  const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const lines = [
+    JSON.stringify(rpc("initialize", { protocolVersion: "2025-06-18" })),
+    "",
+    "{oops",
+    "7",
+    JSON.stringify(rpc("ping", {}, "last")),
+  ];
+  const { code, stdout } = await hushport.run(["stdio", "--agent", "piped", "--except", "it", "--except", "notes"], {
+    input: lines.join("\r\n"),
+  });
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   expect(answers.map(({ id, error }) => String(error?.code ?? id)).sort()).toEqual(["-32600", "-32700", "1", "last"]);
   expect(code).toBe(0);
 });
@@ -59,5 +81,8 @@ test("a revoked agent loses its open bridge, and no bridge creates it again", as
   await hushport.run(["agent", "revoke", "gone"]);
   await callText(client, "echo").catch(String);
   expect(await callText(client, "echo").catch(String)).toContain("revoked");
-  expect(await hushport.run(["stdio", "--agent", "gone"])).toMatchObject({ code: 1, stderr: expect.stringContaining("revoked") });
+  expect(await hushport.run(["stdio", "--agent", "gone"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("revoked"),
+  });
 });

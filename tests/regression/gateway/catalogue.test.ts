@@ -68,7 +68,11 @@ test("one bad tool is left out and named, and endless paging is refused", async 
 test("names on /mcp are valid, unique, the same after a restart, and reach their own tool", async () => {
   const long = "l".repeat(64);
   await using hushport = await started(["a"], ["a__b"], [long]);
-  const own = [["b__c", "files.read", "files/read", "files_read", "天气", "x".repeat(80), `${"x".repeat(80)}y`], ["c"], ["d"]];
+  const own = [
+    ["b__c", "files.read", "files/read", "files_read", "天气", "x".repeat(80), `${"x".repeat(80)}y`],
+    ["c"],
+    ["d"],
+  ];
   await Promise.all(hushport.made.map((server, at) => server.listAlso(own[at])));
   await using client = await hushport.connect();
   const names = await toolNames(client);
@@ -80,7 +84,9 @@ test("names on /mcp are valid, unique, the same after a restart, and reach their
   const reached = await Promise.all(names.filter((name) => !builtIn.test(name)).map((name) => callText(client, name)));
   expect(reached.sort()).toEqual(own.flat().sort());
   await hushport.restart();
-  expect((await post(`${hushport.url}/mcp`, hushport.token, rpc("tools/list"))).body.result.tools.map(({ name }) => name)).toEqual(names);
+  expect(
+    (await post(`${hushport.url}/mcp`, hushport.token, rpc("tools/list"))).body.result.tools.map(({ name }) => name),
+  ).toEqual(names);
 });
 
 test("a session outlives a restart, belongs to its agent alone, and ends when deleted", async () => {
@@ -91,7 +97,15 @@ test("a session outlives a restart, belongs to its agent alone, and ends when de
   const other = await hushport.agentToken("other");
   expect(await ping(other)).toBe(404);
   await hushport.restart();
-  expect([await ping(other), await ping(hushport.token), await ping("wrong"), await ping(hushport.runtime.adminToken)]).toEqual([404, 200, 401, 401]);
-  await fetch(`${hushport.url}/mcp`, { method: "DELETE", headers: { ...session, authorization: `Bearer ${hushport.token}` } });
+  expect([
+    await ping(other),
+    await ping(hushport.token),
+    await ping("wrong"),
+    await ping(hushport.runtime.adminToken),
+  ]).toEqual([404, 200, 401, 401]);
+  await fetch(`${hushport.url}/mcp`, {
+    method: "DELETE",
+    headers: { ...session, authorization: `Bearer ${hushport.token}` },
+  });
   expect(await ping(hushport.token)).toBe(404);
 });

@@ -42,7 +42,10 @@ test("each agent has its own process, which its next session finds again; a shar
   const pids = [];
   for (const token of [...tokens, tokens[0]]) {
     await using client = await overHttp(`${hushport.url}/mcp`, token);
-    pids.push({ own: (await callJson(client, "own__whoami")).pid, common: (await callJson(client, "common__whoami")).pid });
+    pids.push({
+      own: (await callJson(client, "own__whoami")).pid,
+      common: (await callJson(client, "common__whoami")).pid,
+    });
   }
   expect(pids[1].own).not.toBe(pids[0].own);
   expect(pids[2].own).toBe(pids[0].own);
@@ -51,7 +54,9 @@ test("each agent has its own process, which its next session finds again; a shar
 
 test.each([legacyClient, modernClient])("the first root is the working folder (%p)", async (makeClient) => {
   await add("rooted", ["${workspaceFolder}"]);
-  const rooted = answering(makeClient({ roots: {} }), { "roots/list": () => ({ roots: [{ uri: pathToFileURL(project).href }] }) });
+  const rooted = answering(makeClient({ roots: {} }), {
+    "roots/list": () => ({ roots: [{ uri: pathToFileURL(project).href }] }),
+  });
   await using client = await asNewAgent("rooted", rooted);
   expect(await callJson(client, "whoami")).toMatchObject({ cwd: project, argv: [project] });
   await using rootless = await asNewAgent("rooted", makeClient());
@@ -61,7 +66,10 @@ test.each([legacyClient, modernClient])("the first root is the working folder (%
 
 test("a bridge gives its folder and environment, and its servers end with it", async () => {
   await add("bridged");
-  const launch = { cwd: project, env: { ...hushport.env, AGENT_ONLY: "yes", LANG: "de_DE", ELECTRON_RUN_AS_NODE: "1" } };
+  const launch = {
+    cwd: project,
+    env: { ...hushport.env, AGENT_ONLY: "yes", LANG: "de_DE", ELECTRON_RUN_AS_NODE: "1" },
+  };
   const merged = await overBridge(hushport, ["--agent", "editor"], legacyClient(), launch);
   const single = await overBridge(hushport, ["--agent", "editor", "--connector", "bridged"], legacyClient(), launch);
   const [few, all] = [await callJson(merged, "bridged__whoami"), await callJson(single, "whoami")];
@@ -92,7 +100,10 @@ test("a rename keeps the process; an edit of what it runs replaces it", async ()
   await until(() => !isAlive(pid));
 });
 
-const asked = (name) => answering(legacyClient({ elicitation: {} }), { "elicitation/create": () => ({ action: "accept", content: { name } }) });
+const asked = (name) =>
+  answering(legacyClient({ elicitation: {} }), {
+    "elicitation/create": () => ({ action: "accept", content: { name } }),
+  });
 
 test("a server's request goes to the agent whose call caused it", async () => {
   await add("curious");

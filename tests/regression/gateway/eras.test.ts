@@ -11,7 +11,8 @@ const cleanUp = new AsyncDisposableStack();
 beforeAll(async () => {
   await cleanUp.use(hushport).serve();
   for (const id of kinds) {
-    if (id.endsWith("stdio")) await hushport.save({ id, transport: "stdio", command: node, args: [fixture("era-server.mjs"), id] });
+    if (id.endsWith("stdio"))
+      await hushport.save({ id, transport: "stdio", command: node, args: [fixture("era-server.mjs"), id] });
     else await hushport.save({ id, transport: "http", url: cleanUp.use(await httpServer(id)).url });
   }
 });
@@ -23,10 +24,16 @@ async function overSse(client) {
 }
 
 const agents = {
-  "an older agent over HTTP": [legacyClient, async (client) => overHttp(`${hushport.url}/mcp`, await hushport.agentToken("old"), client)],
+  "an older agent over HTTP": [
+    legacyClient,
+    async (client) => overHttp(`${hushport.url}/mcp`, await hushport.agentToken("old"), client),
+  ],
   "an older agent over HTTP+SSE": [legacyClient, overSse],
   "an older agent over the bridge": [legacyClient, (client) => overBridge(hushport, ["--agent", "old-bridge"], client)],
-  "a modern agent over HTTP": [modernClient, async (client) => overHttp(`${hushport.url}/mcp`, await hushport.agentToken("new"), client)],
+  "a modern agent over HTTP": [
+    modernClient,
+    async (client) => overHttp(`${hushport.url}/mcp`, await hushport.agentToken("new"), client),
+  ],
   "a modern agent over the bridge": [modernClient, (client) => overBridge(hushport, ["--agent", "new-bridge"], client)],
 };
 
@@ -37,14 +44,24 @@ describe.each(Object.keys(agents))("%s", (agent) => {
   answering(client, { "elicitation/create": () => ({ action: "accept", content: { name: agent } }) });
   beforeAll(async () => {
     await connect(client);
-    await until(async () => (await toolNames(client)).filter((name) => name.endsWith("__echo")).length === kinds.length);
+    await until(
+      async () => (await toolNames(client)).filter((name) => name.endsWith("__echo")).length === kinds.length,
+    );
   });
   afterAll(() => client.close());
 
   describe.each(kinds)("with a %s server", (id) => {
     test("unknown fields and _meta pass both ways", async () => {
-      const result = await client.callTool({ name: `${id}__echo`, arguments: { text: " né " }, _meta: { "example/trace": "t1" } });
-      expect(result).toMatchObject({ content: [{ text: " né " }], novel: { kept: true }, _meta: { "example/trace": "t1" } });
+      const result = await client.callTool({
+        name: `${id}__echo`,
+        arguments: { text: " né " },
+        _meta: { "example/trace": "t1" },
+      });
+      expect(result).toMatchObject({
+        content: [{ text: " né " }],
+        novel: { kept: true },
+        _meta: { "example/trace": "t1" },
+      });
     });
 
     test("the server's question reaches the agent", async () => {
@@ -56,7 +73,9 @@ describe.each(Object.keys(agents))("%s", (agent) => {
       const stop = new AbortController();
       const options = { signal: stop.signal, onprogress: () => stop.abort() };
       const request = { name: `${id}__wait`, arguments: {} };
-      const ending = await client.callTool(request, ...(isModern ? [options] : [undefined, options])).catch(() => "cancelled");
+      const ending = await client
+        .callTool(request, ...(isModern ? [options] : [undefined, options]))
+        .catch(() => "cancelled");
       expect([ending, stop.signal.aborted]).toEqual(["cancelled", true]);
       await until(async () => Number(await callText(client, `${id}__cancellations`)) === before + 1);
     });
@@ -68,7 +87,9 @@ describe.each(Object.keys(agents))("%s", (agent) => {
 
     test("list changes and resource updates arrive", async () => {
       const uri = `hushport://${id}/note://same`;
-      await (isModern ? client.listen({ toolsListChanged: true, resourceSubscriptions: [uri] }) : client.subscribeResource({ uri }));
+      await (isModern
+        ? client.listen({ toolsListChanged: true, resourceSubscriptions: [uri] })
+        : client.subscribeResource({ uri }));
       const before = await toolNames(client);
       heard.length = 0;
       await callText(client, `${id}__grow`);
@@ -104,15 +125,22 @@ test.each([
   expect(body[0].result.content.map(({ type }) => type)).toEqual(types);
 });
 
-test.each(["exits-on-discover", "ignores-discover"])("a server that %s is reached by initialize, and that is remembered", async (habit) => {
-  const server = unruly(hushport, habit, [habit]);
-  await hushport.save(server.connector);
-  for (const name of ["first", "second"]) {
-    await using client = await overHttp(`${hushport.url}/mcp/${habit}`, await hushport.agentToken(`${name}-${habit}`), modernClient());
-    expect(textOf(await client.callTool({ name: "seen", arguments: {} }))).not.toContain("server/discover");
-  }
-  expect(server.starts()).toHaveLength(3);
-});
+test.each(["exits-on-discover", "ignores-discover"])(
+  "a server that %s is reached by initialize, and that is remembered",
+  async (habit) => {
+    const server = unruly(hushport, habit, [habit]);
+    await hushport.save(server.connector);
+    for (const name of ["first", "second"]) {
+      await using client = await overHttp(
+        `${hushport.url}/mcp/${habit}`,
+        await hushport.agentToken(`${name}-${habit}`),
+        modernClient(),
+      );
+      expect(textOf(await client.callTool({ name: "seen", arguments: {} }))).not.toContain("server/discover");
+    }
+    expect(server.starts()).toHaveLength(3);
+  },
+);
 
 test("after a server's restart, a call opens a new session and is sent once more", async () => {
   const first = await httpServer("legacy-http");

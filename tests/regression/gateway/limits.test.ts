@@ -56,7 +56,12 @@ test("a flood of notifications to a reader that has stopped costs bounded memory
   const stalled = connect(Number(new URL(url).port), "127.0.0.1").pause();
   const head = `POST /mcp/it HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${token}\r\ncontent-type: application/json`;
   stalled.write(`${head}\r\ncontent-length: ${body.length}\r\n\r\n${body}`);
-  await until(async () => (await hushport.api("GET", "activity")).body.activity.filter(({ tool }) => tool === "flood").length === 2, "the flood to end", 50_000);
+  await until(
+    async () =>
+      (await hushport.api("GET", "activity")).body.activity.filter(({ tool }) => tool === "flood").length === 2,
+    "the flood to end",
+    50_000,
+  );
   let received = 0;
   let tail = "";
   stalled.on("data", (chunk) => {

@@ -76,5 +76,8 @@ test("a command is found on the login shell's PATH, and a missing one is named",
     return (await hushport.api("POST", "connectors/test", { id: "it" })).body;
   };
   expect((await testWith("only-in-profile")).ok).toBe(true);
-  expect((await testWith("nowhere-at-all")).error).toEqual({ code: "command-not-found", message: expect.stringContaining("nowhere-at-all") });
+  expect((await testWith("nowhere-at-all")).error).toEqual({
+    code: "command-not-found",
+    message: expect.stringContaining("nowhere-at-all"),
+  });
 });

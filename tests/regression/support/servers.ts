@@ -36,7 +36,8 @@ export function isAlive(pid: number) {
   }
 }
 
-export const callText = async (client, name: string, args = {}) => textOf(await client.callTool({ name, arguments: args }));
+export const callText = async (client, name: string, args = {}) =>
+  textOf(await client.callTool({ name, arguments: args }));
 
 export const callJson = async (client, name: string, args = {}) => JSON.parse(await callText(client, name, args));
 
@@ -52,7 +53,12 @@ export function hearing(client) {
 export async function post(url: string, token: string, body: unknown, headers = {}) {
   const response = await fetch(url, {
     method: "POST",
-    headers: { authorization: `Bearer ${token}`, "content-type": "application/json", accept: "application/json", ...headers },
+    headers: {
+      authorization: `Bearer ${token}`,
+      "content-type": "application/json",
+      accept: "application/json",
+      ...headers,
+    },
     body: typeof body === "string" ? body : JSON.stringify(body),
   });
   const text = await response.text();

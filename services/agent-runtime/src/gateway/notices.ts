@@ -27,6 +27,8 @@ function tell({ outlet, subscriptionId }: Listener, method: string, params?: Jso
 /** Tells a session of changed lists and resources, as far as it has asked. */
 export class Notices {
   readonly listeners = new Set<Listener>();
+  /** Until the answer to `initialize`, an agent has no lists and may be sent no requests. */
+  isGreeting = false;
   readonly #due = new Set<ListKind>();
   #timer: NodeJS.Timeout | undefined;
 
@@ -46,6 +48,7 @@ export class Notices {
   }
 
   listsChanged(kinds: readonly ListKind[]): void {
+    if (this.isGreeting) return;
     for (const kind of kinds) this.#due.add(kind);
     this.#timer ??= setTimeout(() => this.#flush(), GATHER_MS);
   }

@@ -58,7 +58,6 @@ export class Session implements Client {
   /** An older session's one listener. */
   readonly listener: Listener;
   logLevel: string | undefined;
-  isGreeting = false;
   isClosed = false;
   lastUsed = Date.now();
   #roots: Promise<JsonObject | undefined> | undefined;
@@ -103,7 +102,7 @@ export class Session implements Client {
 
   async workingFolder(connector: Connector, caller: Caller | undefined): Promise<string | undefined> {
     if (!this.profile.capabilities.roots) return this.owner.folder;
-    if (this.era === "legacy" && !this.isGreeting) {
+    if (this.era === "legacy" && !this.notices.isGreeting) {
       this.#roots ??= within(ROOTS_WAIT_MS, (caller ?? this).ask("roots/list", undefined)).catch(() => undefined);
     } else if (!this.#roots && caller instanceof ParkedCall) {
       // Asking costs a modern agent a round trip, and a modern server would ask for itself.

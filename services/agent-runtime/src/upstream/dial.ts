@@ -36,5 +36,6 @@ export async function dial(to: Destination, dialect: Dialect, parts: UpstreamPar
   const plan = await planLaunch(connector, { inheritance, workingFolder, userHome: parts.paths.userHome });
   const { id } = connector;
   const { scrubber, processes } = parts;
+  scrubber.inherit(connector, plan.env);
   return openStdioLink(plan, { id, scrubber, processes, log: (line) => parts.log.write(id, line) }, events);
 }

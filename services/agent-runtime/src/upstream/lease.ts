@@ -1,6 +1,7 @@
 import type { JsonObject } from "../contracts/common.ts";
 import { asHushportError, HushportError } from "../contracts/errors.ts";
 import { type Message, RpcError } from "../protocol/json-rpc.ts";
+import { usesWorkingFolder } from "../secrets/placeholders.ts";
 import type { Caller, Client } from "./client.ts";
 import { Connection } from "./connection.ts";
 import type { Destination } from "./dial.ts";
@@ -26,7 +27,7 @@ export class Lease {
   connection: Connection | undefined;
   /** False while it has only been asked for its lists. */
   isUsed = false;
-  isRetired = false;
+  #isRetired = false;
   #peer: Peer | undefined;
   #calls = 0;
   #lastBusy = Date.now();
@@ -74,14 +75,19 @@ export class Lease {
     } finally {
       this.#calls--;
       this.#lastBusy = Date.now();
-      if (this.isRetired && this.#calls === 0) void this.end();
+      if (this.#isRetired && this.#calls === 0) void this.end();
     }
   }
 
   /** Takes no new calls, and ends with the last open one. */
   retire(): void {
-    if (this.isRetired) return;
-    this.isRetired = true;
+    this.#leavePool();
+    if (this.#calls === 0) void this.end();
+  }
+
+  #leavePool(): void {
+    if (this.#isRetired) return;
+    this.#isRetired = true;
     this.connection?.end();
     this.onRetired(this);
   }
@@ -91,7 +97,7 @@ export class Lease {
   ): Promise<void> {
     this.#endedBy ??= reason;
     clearTimeout(this.#idleTimer);
-    this.retire();
+    this.#leavePool();
     await this.#peer?.close(reason);
     this.onEnded(this);
   }
@@ -141,7 +147,9 @@ export class Lease {
   }
 
   #fail(error: HushportError): void {
-    if (!this.#endedBy) this.parts.health.failed(this.to.connector.id, error);
+    // An agent's lack of a working folder says nothing of the server.
+    const isAgentsOwn = error.code === "no-working-folder" && usesWorkingFolder(this.to.connector);
+    if (!this.#endedBy && !isAgentsOwn) this.parts.health.failed(this.to.connector.id, error);
     void this.end(error);
   }
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Connector, ConnectorStatus } from "../connector-contract.ts";
 import type { JsonObject } from "../contracts/common.ts";
 import { HushportError } from "../contracts/errors.ts";
+import type { SignInView } from "../contracts/sign-in.ts";
 import { listKinds } from "../protocol/revisions.ts";
 import { Catalogue, fingerprintOf } from "./catalogue.ts";
 import type { Caller } from "./client.ts";
@@ -22,13 +23,16 @@ function leftOutNotice(names: readonly string[] = []): Pick<ConnectorStatus, "me
   };
 }
 
+const grantOf = (signIn: SignInView | undefined): string | undefined =>
+  signIn?.state === "signed-in" ? `${signIn.issuer} ${signIn.scopes}` : undefined;
+
 /** Every connection to a server, kept in step with the connectors. */
 export class Upstreams {
   readonly pool: Pool;
   readonly listings: Listings;
   readonly health: Health;
   readonly #known = new Map<string, Connector>();
-  readonly #signedIn = new Set<string>();
+  readonly #grants = new Map<string, string | undefined>();
   readonly #leftoversEnded: Promise<void>;
 
   private constructor(private readonly parts: UpstreamParts) {
@@ -38,7 +42,7 @@ export class Upstreams {
     this.#leftoversEnded = parts.processes.endLeftovers();
     for (const connector of parts.connectors.list()) {
       this.#known.set(connector.id, connector);
-      if (this.#isSignedIn(connector)) this.#signedIn.add(connector.id);
+      this.#grants.set(connector.id, grantOf(parts.oauth.describe(connector).signIn));
     }
     parts.events.on("connector", (id) => this.#followConnector(id)).on("grant", (id) => this.#followGrant(id));
   }
@@ -107,20 +111,22 @@ export class Upstreams {
     void this.pool.end(({ connector }) => connector.id === id, reason);
   }
 
-  #isSignedIn(connector: Connector): boolean {
-    return this.parts.oauth.describe(connector).signIn?.state === "signed-in";
-  }
-
-  /** A server may list more to a person who has signed in. */
+  /** A server may list more to a person who has signed in, and a session opened with a token ends with it. */
   #followGrant(id: string): void {
     const connector = this.parts.connectors.find(id);
-    if (!connector || !this.#isSignedIn(connector)) return void this.#signedIn.delete(id);
-    if (this.#signedIn.has(id)) return;
-    this.#signedIn.add(id);
-    this.health.clear(id);
+    if (!connector) return;
+    const { signIn } = this.parts.oauth.describe(connector);
+    if (!signIn || signIn.state === "signed-in") this.health.clear(id);
+    const before = this.#grants.get(id);
+    const after = signIn?.issuer && signIn.state !== "signed-in" ? before : grantOf(signIn);
+    if (before === after) return;
+    this.#grants.set(id, after);
     this.parts.catalogue.markStale(connector);
-    for (const { connection } of this.pool.of(id)) {
-      if (connection) void Promise.all(listKinds.map(connection.reread, connection)).then(() => connection.remember());
+    for (const lease of this.pool.of(id)) {
+      const { connection } = lease;
+      if (after === undefined) lease.retire();
+      else if (connection)
+        void Promise.all(listKinds.map(connection.reread, connection)).then(() => connection.remember());
     }
     this.parts.events.emit("catalogue", id, listKinds);
   }

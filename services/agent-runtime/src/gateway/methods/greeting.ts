@@ -34,10 +34,9 @@ function instructionsOf({ view, scope }: Session): string | undefined {
 async function describe({ client: session }: Call): Promise<JsonObject> {
   const { view, parts } = session;
   const unknown = view.connectors().filter((connector) => !view.listingOf(connector));
-  session.isGreeting = true;
+  session.notices.isGreeting = session.era === "legacy";
   await parts.upstreams.listings.learn(unknown, session, "tools");
-  session.isGreeting = false;
-  for (const kind of session.era === "legacy" ? listKinds : []) session.notices.listed(kind);
+  session.notices.isGreeting = false;
   return { capabilities: capabilitiesOf(session), instructions: instructionsOf(session) };
 }
 

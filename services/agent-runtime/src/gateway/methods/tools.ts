@@ -36,21 +36,26 @@ function record(
   sender: Sender,
   name: string,
   found: Found<"tools"> | undefined,
-  startedAt: number,
+  began: number,
   outcome: ActivityEntry["outcome"],
 ): void {
   const { view, parts, agent } = sender.client;
   const connector = found?.connector ?? view.owners(name).at(-1);
   const tool =
     found?.item.name ?? parts.scrubber.text(connector ? view.ownName(connector, name) : name).slice(0, NAME_SHOWN);
-  const durationMs = Date.now() - startedAt;
+  const durationMs = performance.now() - began;
+  const startedAt = Date.now() - durationMs;
   parts.activity.record({ agent: agent.name, connector: connector?.id ?? "", tool, startedAt, durationMs, outcome });
 }
 
-async function callNamed(sender: Sender, params: JsonObject, direct: Call | undefined): Promise<JsonObject> {
+async function callNamed(
+  sender: Sender,
+  params: JsonObject,
+  check: ((tool: Tool) => void) | undefined,
+): Promise<JsonObject> {
   const name = textParam(params, "name");
   const { view, parts } = sender.client;
-  const startedAt = Date.now();
+  const began = performance.now();
   let found: Found<"tools"> | undefined;
   let outcome: ActivityEntry["outcome"] | undefined = "error";
   try {
@@ -61,7 +66,9 @@ async function callNamed(sender: Sender, params: JsonObject, direct: Call | unde
     }
     const { connector, item } = found;
     sender.isAllowed = () => view.allows("tools", parts.connectors.find(connector.id) ?? connector, item.name);
-    if (direct) checkParamHeaders(direct, item, params.arguments);
+    outcome = "denied";
+    check?.(item);
+    outcome = "error";
     const result = await forward(sender, connector, "tools/call", { ...params, name: item.name });
     outcome = result.resultType === "input_required" ? undefined : result.isError ? "error" : "ok";
     return result;
@@ -69,18 +76,23 @@ async function callNamed(sender: Sender, params: JsonObject, direct: Call | unde
     if (!(error instanceof HushportError)) throw error;
     return { content: [{ type: "text", text: error.message }], isError: true };
   } finally {
-    if (outcome) record(sender, name, found, startedAt, sender.isCancelled ? "cancelled" : outcome);
+    if (outcome) record(sender, name, found, began, sender.isCancelled ? "cancelled" : outcome);
   }
 }
 
 async function callInSearchMode(sender: Sender, params: JsonObject, call: Call): Promise<JsonObject> {
-  await learn(call, "tools");
+  const visible = async (): Promise<readonly Tool[]> => {
+    await learn(call, "tools");
+    return stable(call.client.view.list("tools"));
+  };
   const name = textParam(params, "name");
-  const step = await stepSearch(name, params.arguments, stable(call.client.view.list("tools")));
+  const step = await stepSearch(name, params.arguments, visible);
   if (!step) throw new RpcError(rpcCodes.invalidParams, `Unknown tool: ${name.slice(0, NAME_SHOWN)}`);
-  return "result" in step ? step.result : callNamed(sender, { ...params, ...step.call }, undefined);
+  return "result" in step ? step.result : callNamed(sender, { ...params, ...step.call }, step.check);
 }
 
 export function callTool(sender: Sender, params: JsonObject, call: Call): Promise<JsonObject> {
-  return call.client.agent.search ? callInSearchMode(sender, params, call) : callNamed(sender, params, call);
+  return call.client.agent.search
+    ? callInSearchMode(sender, params, call)
+    : callNamed(sender, params, (tool) => checkParamHeaders(call, tool, params.arguments));
 }

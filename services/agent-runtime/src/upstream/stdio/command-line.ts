@@ -23,12 +23,10 @@ export function candidateFiles(command: string, cwd: string, env: Environment, p
 const escapeForCmd = (text: string): string => text.replace(/[()[\]%!^"`<>&|;, *?]/g, "^$&");
 
 function quoteForProgram(arg: string): string {
-  const escaped = arg.replace(/\\+("|$)?|"/g, (run, closer?: string) => {
-    if (run === '"') return '\\"';
-    if (closer === undefined) return run;
-    return closer ? `${run.slice(0, -1).repeat(2)}\\"` : run.repeat(2);
-  });
-  return `"${escaped}"`;
+  const escaped = `${arg}"`.replace(/(\\*)("?)/g, (run, slashes: string, quote: string) =>
+    quote ? `${slashes}${slashes}\\"` : run,
+  );
+  return `"${escaped.slice(0, -2)}"`;
 }
 
 export function commandLine(
