@@ -4,7 +4,7 @@ import { isLoopback } from "./loopback.ts";
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
 async function load(env: Environment): Promise<Fetch> {
-  const { Agent, EnvHttpProxyAgent, fetch } = (await import("undici")).default;
+  const { Agent, EnvHttpProxyAgent, fetch } = await import("./undici.ts");
   const noTimeLimit = { headersTimeout: 0, bodyTimeout: 0 };
   const direct = new Agent(noTimeLimit);
   const proxied = new EnvHttpProxyAgent({
