@@ -10,8 +10,9 @@ export async function timed(work) {
   return performance.now() - start;
 }
 
-/** The median time of `work`, run one at a time, `count` times or for `ms`, whichever ends first. */
+/** The median time of `work`, run one at a time, `count` times or for `ms`, after one run that is not counted. */
 export async function p50(work, { count, ms }) {
+  await work(0);
   const times = [];
   const deadline = performance.now() + ms;
   do times.push(await timed(() => work(times.length)));
