@@ -1,13 +1,19 @@
 import * as Redacted from "effect/Redacted";
 import { type Connector, type Location, locations, type Secret } from "../connector-contract.ts";
 import { credentialParts, textsToHide } from "./credential-parts.ts";
-import { namesCredential } from "./key-names.ts";
-import { isFilePath, isPlainShortWord } from "./value-kinds.ts";
+import { namesCredential, wordsOf } from "./key-names.ts";
+import { isAddress, isFilePath, isPlainShortWord } from "./value-kinds.ts";
 
 const SHORTEST_TEXT = 4;
 
+/** `CREDENTIALS=key.json` and `AUTH_SERVER=id.example` name a place; `TOKEN=a.b.cd` does not. */
+function pointsElsewhere(key: string, value: string): boolean {
+  if (isFilePath(value) || /^[a-z][a-z0-9+.-]*:\/\/|^[\w./-]+\.(?:json|pem|p12|txt|ya?ml)$/i.test(value)) return true;
+  return isAddress(value) && !namesCredential(wordsOf(key).at(-1) ?? "");
+}
+
 function namedTexts(key: string, value: string): string[] {
-  if (!namesCredential(key) || isFilePath(value) || /^[a-z][a-z0-9+.-]*:\/\//i.test(value)) return [];
+  if (!namesCredential(key) || pointsElsewhere(key, value)) return [];
   const pairs = /cookie/i.test(key) ? value.split(";") : [];
   const cookies = pairs.map((pair) =>
     pair

@@ -1,7 +1,7 @@
 const secretWord =
   /(token|secret|password|passwd|passphrase|passcode|credential|apikey|accesskey|privatekey|cookie)s?$|^(keys?|pass|pwd?|pat|auth|authorization|bearer|jwt|session|sessionid|sid|dsn|sig|signature|pin|creds?)$/;
 const settingWord =
-  /^(file|path|dir|url|uri|endpoint|host|port|mode|type|method|name|user|username|env|ttl|timeout|limit|prefix|scopes?|region|provider|domain|issuer|audience|header|enabled|id)$/;
+  /^(file|path|dir|url|uri|endpoint|host|port|mode|type|method|name|user|username|env|ttl|timeout|limit|prefix|scopes?|region|provider|domain|issuer|audience|header|store|strategy|enabled|id)$/;
 const LONGEST_NAME = 256;
 
 export function wordsOf(name: string): string[] {

@@ -69,13 +69,21 @@ class Mover {
   }
 }
 
+/** `-p` is as often a port, `-t` a transport and `-u` a user alone. */
+function followsCredentialFlag(option: string, value: string): boolean {
+  if (/^(?:-u|--user)$/.test(option)) return /^[^:]+:(?!\d+$)./.test(value);
+  if (/^-[kpt]$/.test(option)) return !/^(?:[\d.:]+|stdio|sse|[a-z-]*http)$|^[@./~]|^[a-z.-]+\//.test(value);
+  return namesCredential(option);
+}
+
 function moveFromArgument(mover: Mover, arg: string, before: string, depth = 0): string {
   const hide = (text: string, label: string): string => mover.hide(text, (value) => mover.store(`ARG ${label}`, value));
   const option = flag.test(before) && !looksGenerated(before) && !nextOption.test(arg) ? before : "";
-  if (namesCredential(option)) return hide(arg, option);
+  if (followsCredentialFlag(option, arg)) return hide(arg, option);
   const isSetting = settingFlag.test(option);
   const [start, name = ""] = namedValue.exec(arg) ?? (isSetting ? headerValue.exec(arg) : null) ?? [];
-  if (start && depth < 2 && !looksGenerated(name)) {
+  const isConnectionString = !isSetting && !name.startsWith("-") && arg.includes(";");
+  if (start && depth < 2 && !isConnectionString && !looksGenerated(name)) {
     const value = arg.slice(start.length);
     if (isSetting || namesCredential(name)) return start + hide(value, name);
     return start + moveFromArgument(mover, value, name.startsWith("-") ? name : `--${name}`, depth + 1);

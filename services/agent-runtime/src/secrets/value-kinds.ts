@@ -37,6 +37,7 @@ export function isPlainShortWord(text: string): boolean {
 
 function looksLikePassword(word: string): boolean {
   const hasVariety = /[A-Za-z]/.test(word) && (/\d/.test(word) || /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(word));
+  if (/^(?=.*[A-Z])(?=.*\d)[A-Za-z0-9]+@[A-Za-z0-9]+$/.test(word)) return true;
   return hasVariety && passwordSymbol.test(word.replace(/@[~^]\d|%[0-9A-F]{2}|\$\{\w+\}|\*\.|[/:_]\*/g, ""));
 }
 

@@ -26,6 +26,11 @@ test.each([
     ["--profile", "${ARG_PROFILE}"],
   ],
   [[hex], ["${ARG_SECRET}"]],
+  [["Password=word;Server=db"], ["${ARG_SECRET}"]],
+  [
+    ["-u", "ann:word", "-p", "word"],
+    ["-u", "${ARG_U}", "-p", "${ARG_P}"],
+  ],
   [[`-p${hex}`], ["${ARG_SECRET}"]],
   [["postgres://ann:word@db/app"], ["${ARG_SECRET}"]],
   [["postgres://ann:wo/r#d@db/app"], ["${ARG_SECRET}"]],
@@ -59,6 +64,7 @@ test.each([
   [["run", "-i", "--rm", "-e", "GITHUB_TOKEN", "ghcr.io/github/github-mcp-server"]],
   [["--token-file", "/run/token", "--no-auth", "serve", "--auth", "--verbose", "postgres://localhost/app"]],
   [["--token", "${KEY}", "--header", "Authorization: Bearer ${KEY}", "postgres://ann:${KEY}@db/app"]],
+  [["-p", "8080:80", "-t", "stdio", "-u", "1000:1000", "-p", "@scope/package", "-t", "mcp/fetch"]],
   [["--token", "${UNKNOWN}", "--key=${input:api-key}"]],
 ])("%j stays as it is", (args) => {
   expect(connectorOf(stdio({ args, env: { KEY: "value" } })).args).toEqual(args);
@@ -118,6 +124,8 @@ const fragments = [
     "--key=",
     "-e",
     "-H",
+    "-p",
+    "-u",
   ],
   ...["Bearer ", "://", "postgres://u:p@h", "https://h/?k=", "token", "k", "%2F", "%", "%e9", "é", "\\", ".", hex],
   ..." =:@/?&#+\"',;-",

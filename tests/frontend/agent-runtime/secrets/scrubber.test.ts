@@ -27,7 +27,13 @@ describe("what is hidden", () => {
 
   test.each([
     ...[hex, uuid, "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl", "sk-madeupmadeup", "Tr0ub4dor&3xyz", pem],
-    ...["/9jK2mQ+x7Lp0Zr4Vn8Tb1Yc6Hd3Fg5Ws/AeUiOo", "qzvkxwjhpfmtlrbn", "4929173650284417", "made-up-a1b2c3"],
+    ...[
+      "/9jK2mQ+x7Lp0Zr4Vn8Tb1Yc6Hd3Fg5Ws/AeUiOo",
+      "qzvkxwjhpfmtlrbn",
+      "4929173650284417",
+      "made-up-a1b2c3",
+      "P@ssw0rd",
+    ],
   ])("%s is hidden under any key", (value) => {
     expect(holding(value).text(`is ${value}.`)).toBe(`is ${FOO}.`);
   });
@@ -65,6 +71,16 @@ describe("what is hidden", () => {
     const input = http({ env, headers: { Cookie: "a=first-cookie; b=en", Accept: "application/json" } });
     expect(view(connectorOf(input)).scrubbedKeys).toEqual({ env: ["API_KEY", "LOG_LEVEL"], headers: ["Cookie"] });
     expect(scrubberOf(input).text("first-cookie en")).toBe("[hushport:hidden docs.Cookie] en");
+  });
+
+  test("a place passes under a credential's name, and a credential that resembles one does not", () => {
+    const env = {
+      CREDENTIALS: "account.json",
+      AUTH_SERVER: "id.example.com",
+      AUTH_EMAIL: "ann@example.com",
+      TOKEN: "made.up.words",
+    };
+    expect(view(connectorOf(stdio({ env }))).scrubbedKeys.env).toEqual(["TOKEN"]);
   });
 
   test("a per-key setting overrides either way", () => {
