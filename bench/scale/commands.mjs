@@ -15,13 +15,13 @@ export async function measureCommands(hushport, { budget, oauthConnector, import
   const command = (line, more = [], input = "") => [line, () => hushport.run([...line.split(" "), ...more], input)];
   const steps = [
     [BARE_NODE, () => runNode(["-e", "0"], hushport.env)],
+    command("login", [oauthConnector.id]),
     ...WITH_RUNTIME_UP.map((line) => command(line)),
     command("add extra", ["--env", `API_KEY=${madeUpSecret()}`, "--", process.execPath, ...echoArgs()]),
     command("remove extra"),
     command("secret set extra", [], madeUpSecret()),
     command("secret list"),
     command("secret remove extra"),
-    command("login", [oauthConnector.id]),
     command("logout", [oauthConnector.id]),
     command("import --dry-run", [importFile]),
   ];

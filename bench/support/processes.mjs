@@ -57,8 +57,7 @@ export async function runNode(args, env, input = "") {
   const { child, exited, failure } = startNode(args, env);
   child.stdin.on("error", () => undefined).end(input);
   const [output, [code]] = await Promise.all([child.stdout.toArray(), exited]);
-  if (code !== 0) throw failure();
-  return Buffer.concat(output).toString();
+  if (code !== 0) throw new Error(`${failure().message}${Buffer.concat(output).subarray(-2000)}`);
 }
 
 export async function until(probe, what, everyMs = 5) {
