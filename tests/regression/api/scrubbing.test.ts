@@ -5,7 +5,7 @@ import { LoggingMessageNotificationSchema } from "@modelcontextprotocol/sdk/type
 import { modernClient, overBridge, overHttp, textOf } from "../support/clients.ts";
 import { fixture, Hushport, node, realServer, until } from "../support/hushport.ts";
 
-const hushport = new Hushport();
+const hushport = new Hushport({ PASSED: "e4da3b7fbbce2345d7772b0674a318d5" });
 const settings = { STAGE: "production", PORT: "8080", REGION: "us-east-1", MODEL: "text-embedding-3-small" };
 const keys = {
   FOO: "5d41402abc4b2a76b9719d911017c592",
@@ -22,7 +22,13 @@ let token: string;
 beforeAll(async () => {
   await hushport.serve();
   const stdio = { transport: "stdio", command: node };
-  await hushport.save({ ...stdio, id: "all", args: [realServer("everything")], env: { ...settings, ...keys } });
+  await hushport.save({
+    ...stdio,
+    id: "all",
+    args: [realServer("everything")],
+    env: { ...settings, ...keys },
+    passEnv: ["PASSED"],
+  });
   await hushport.save({ ...stdio, id: "files", args: [realServer("filesystem"), hushport.userHome] });
   await hushport.save({
     ...stdio,
@@ -56,7 +62,9 @@ test.each(
     ),
   }),
 )("through %s, server-everything's environment shows the settings and none of the keys", async (_way, printed) => {
-  const hidden = Object.fromEntries(Object.keys(keys).map((key) => [key, `[hushport:hidden all.${key}]`]));
+  const hidden = Object.fromEntries(
+    [...Object.keys(keys), "PASSED"].map((key) => [key, `[hushport:hidden all.${key}]`]),
+  );
   expect(JSON.parse(await printed())).toMatchObject({ ...settings, ...hidden });
 });
 
