@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LoggingMessageNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { modernClient, overBridge, overHttp, textOf } from "../support/clients.ts";
@@ -139,4 +139,31 @@ test("a per-key setting takes effect on the next call", async () => {
   expect((await hushport.view("all")).scrubbedKeys.env).toEqual(["STAGE", "SESSION", "MOTTO", "DATABASE"]);
   const printed = JSON.parse(textOf((await call("all", "get-env")).result));
   expect(printed).toMatchObject({ FOO: keys.FOO, STAGE: "[hushport:hidden all.STAGE]" });
+});
+
+test("the static tokens of a managed connector and a managed agent are hidden", async () => {
+  await using managed = new Hushport();
+  const auth = { mode: "static_bearer", static_bearer: { token_ref: "docs" } };
+  const servers = [{ name: "docs", url: "http://127.0.0.1:1/mcp", auth }];
+  const tokens = {
+    docs: { token: "made-up-static-words" },
+    reviewer: { token: "made-up-reviewer-words-and-more-words" },
+  };
+  const path = join(managed.home, "auth.yaml");
+  mkdirSync(managed.home, { mode: 0o700 });
+  writeFileSync(path, JSON.stringify({ mcp: tokens }), { mode: 0o600 });
+  const agents = [{ name: "reviewer", token_ref: "reviewer" }];
+  writeFileSync(join(managed.home, "settings.yaml"), JSON.stringify({ mcp: { servers }, agents }));
+  await managed.serve();
+  await managed.save({
+    id: "files",
+    transport: "stdio",
+    command: node,
+    args: [realServer("filesystem"), managed.home],
+  });
+  const { stdout } = await managed.run(["call", "files.read_text_file", `path=${path}`]);
+  expect(JSON.parse(stdout).mcp).toEqual({
+    docs: { token: "[hushport:hidden docs.TOKEN]" },
+    reviewer: { token: expect.stringContaining("[hushport:hidden hushport.") },
+  });
 });
