@@ -44,7 +44,7 @@ function record(
   const tool =
     found?.item.name ?? parts.scrubber.text(connector ? view.ownName(connector, name) : name).slice(0, NAME_SHOWN);
   const durationMs = performance.now() - began;
-  const startedAt = Date.now() - durationMs;
+  const startedAt = Date.now() - Math.round(durationMs);
   parts.activity.record({ agent: agent.name, connector: connector?.id ?? "", tool, startedAt, durationMs, outcome });
 }
 
