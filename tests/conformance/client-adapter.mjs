@@ -1,8 +1,10 @@
 // Plays the person and the agent. Whatever the scenario's servers receive, but for the browser's visit, Hushport sent.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { api } from "./product.mjs";
+import { api, bin } from "./product.mjs";
 
-const MAX_SIGN_INS = 3;
+const COMMAND_MS = 25_000;
 const METADATA_DOCUMENT = "https://conformance-test.local/client-metadata.json";
 
 const product = JSON.parse(process.env.CONFORMANCE_PRODUCT);
@@ -11,39 +13,19 @@ const revision = process.env.MCP_CONFORMANCE_PROTOCOL_VERSION;
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
 const id = `scenario-${process.pid}`;
 
-async function browse(address) {
-  for (let url = new URL(address); url; ) {
-    if (!["localhost", "127.0.0.1"].includes(url.hostname)) throw new Error(`${url.host} is not on loopback.`);
-    const location = (await fetch(url, { redirect: "manual" })).headers.get("location");
-    url = location && new URL(location, url);
+function hushport(args, input = "") {
+  const env = { ...product.env, BROWSER: join(import.meta.dirname, "browser.mjs") };
+  const { status, stderr } = spawnSync(process.execPath, [bin, ...args], { env, input, timeout: COMMAND_MS });
+  if (status !== 0)
+    throw new Error(`hushport ${args[0]} exited ${status}: ${String(stderr).trim().split("\n").at(-1)}`);
+}
+
+function actAsPerson() {
+  if (context.client_id) {
+    hushport(["login", id, "--client-id", context.client_id, "--client-secret"], context.client_secret);
   }
-}
-
-async function signIn() {
-  const { authorizationUrl } = await api(product, "POST", "connectors/login", {
-    id,
-    clientId: context.client_id,
-    clientSecret: context.client_secret,
-    clientMetadataUrl: scenario === "auth/basic-cimd" ? METADATA_DOCUMENT : undefined,
-  });
-  if (!authorizationUrl) return;
-  await Promise.all([api(product, "POST", "connectors/login/wait", { id }), browse(authorizationUrl)]);
-}
-
-let signIns = 0;
-async function signingInWhenAsked(path, body) {
-  try {
-    return await api(product, "POST", path, body);
-  } catch (error) {
-    if (error.code !== "auth-required" || signIns++ === MAX_SIGN_INS) throw error;
-    await signIn();
-    return signingInWhenAsked(path, body);
-  }
-}
-
-async function actAsPerson() {
-  await signingInWhenAsked("connectors/test", { id });
-  await signingInWhenAsked("connectors/call", { id, tool: "test-tool", args: {} });
+  if (scenario === "auth/basic-cimd") hushport(["login", id, "--client-metadata-url", METADATA_DOCUMENT]);
+  hushport(["call", `${id}.test-tool`]);
 }
 
 function exampleCall({ name, inputSchema: { properties = {}, required = [] } }) {

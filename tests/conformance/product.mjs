@@ -6,14 +6,14 @@ import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
 export const root = resolve(import.meta.dirname, "../..");
-const bin = join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.hushport);
+export const bin = join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.hushport);
 
 /** `path` follows /api/agent/. */
 export async function api({ url, adminToken }, method, path, body) {
   const headers = { authorization: `Bearer ${adminToken}`, "content-type": "application/json" };
   const response = await fetch(`${url}/api/agent/${path}`, { method, headers, body: body && JSON.stringify(body) });
   const answer = await response.json();
-  if (answer.error) throw Object.assign(new Error(`${path}: ${answer.error.message}`), { code: answer.error.code });
+  if (answer.error) throw new Error(`${path}: ${answer.error.message}`);
   return answer;
 }
 
@@ -36,7 +36,7 @@ export async function startProduct() {
     }
     const runtime = JSON.parse(readFileSync(join(home, "runtime.json"), "utf8"));
     const { token } = await api(runtime, "POST", "agents", { name: "conformance" });
-    return { ...runtime, agentToken: token, close };
+    return { ...runtime, env, agentToken: token, close };
   } catch (error) {
     await close();
     throw error;

@@ -52,6 +52,7 @@ export async function runScenario({ side, revision, name }, args, env = {}) {
     .filter(({ status }) => status === "FAILURE" || status === "WARNING")
     .map((check) => `${check.status} ${check.id}: ${check.errorMessage ?? check.description}`);
   if (!checks.some(({ status }) => status === "SUCCESS")) problems.push("No check succeeded.");
-  if (error) problems.push(`The suite failed. ${readResult(results, "stderr.txt") ?? stderr}`.trim());
+  const said = (readResult(results, "stderr.txt") ?? stderr).trim();
+  if (error && (said || problems.length === 0)) problems.push(`The suite exited ${error.code}. ${said}`);
   return problems;
 }
