@@ -2,21 +2,14 @@ import * as Schema from "effect/Schema";
 import { limits } from "../contracts/limits.ts";
 import { digestOf } from "./definition.ts";
 
-export const Known = Schema.Struct({
-  profile: Schema.String,
-  tool: Schema.String,
-  definition: Schema.String,
-  /** A person accepted it, which then counts for every profile. */
-  approved: Schema.optionalKey(Schema.Boolean),
-});
+const listedTool = { profile: Schema.String, tool: Schema.String, definition: Schema.String };
+
+/** `approved` means that a person accepted it, which then counts for every profile. */
+export const Known = Schema.Struct({ ...listedTool, approved: Schema.optionalKey(Schema.Boolean) });
 export type Known = typeof Known.Type;
 
-export const Pending = Schema.Struct({
-  profile: Schema.String,
-  tool: Schema.String,
-  definition: Schema.String,
-  before: Schema.optionalKey(Schema.String),
-});
+/** A new tool has no `before`. */
+export const Pending = Schema.Struct({ ...listedTool, before: Schema.optionalKey(Schema.String) });
 export type Pending = typeof Pending.Type;
 
 const MAX_KNOWN = 10 * limits.toolsPerConnector;

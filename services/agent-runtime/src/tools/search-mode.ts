@@ -97,18 +97,14 @@ function describe({ name }: typeof Named.Type, tools: Tools): SearchStep {
 export async function stepSearch(
   name: string,
   args: unknown,
-  visible: Tools | (() => Promise<Tools>),
+  visible: () => Promise<Tools>,
 ): Promise<SearchStep | undefined> {
-  const tools = async (): Promise<Tools> => (typeof visible === "function" ? visible() : visible);
   try {
-    if (name === "call_read_only_tool" && typeof visible !== "function") {
-      requireReadOnly(lookupOf(visible).byName.get(callOf(args).name) ?? { name, inputSchema: { type: "object" } });
-    }
     switch (name) {
       case "search_tools":
-        return await search(decode(Search, args ?? {}), await tools());
+        return await search(decode(Search, args ?? {}), await visible());
       case "describe_tool":
-        return describe(decode(Named, args ?? {}), await tools());
+        return describe(decode(Named, args ?? {}), await visible());
       case "call_read_only_tool":
         return { call: callOf(args ?? {}), check: requireReadOnly };
       case "call_tool":

@@ -24,7 +24,7 @@ export class ToolReview {
     private readonly holds: Holds,
   ) {}
 
-  static async open(paths: Paths, events: Events, holds: Holds = () => true): Promise<ToolReview> {
+  static async open(paths: Paths, events: Events, holds: Holds): Promise<ToolReview> {
     const files = new ReviewFiles(join(paths.data, "tool-review"));
     const review = new ToolReview(files, events, holds);
     for (const [id, pending] of await files.readAllPending()) review.#pending.set(id, groupByTool(pending));
