@@ -181,3 +181,17 @@ test("the runtime opens the token file once, and never when nothing refers to it
     expect(output.stderr.split(`touched ${file}`)).toHaveLength(opens + 1);
   }
 });
+
+test("the YAML parser is loaded only when there is a settings.yaml", async () => {
+  await using hushport = new Hushport();
+  async function loadsParser() {
+    const { output } = await hushport.serve([], { env: reportingAccess });
+    await succeeds(hushport, ["stop"]);
+    const chunks = output.stderr.match(/(?<=^touched ).*dist.*js$/gm);
+    const paths = chunks.map((chunk) => (chunk.startsWith("file:") ? new URL(chunk) : chunk));
+    return paths.some((path) => readFileSync(path, "utf8").includes("TAB_AS_INDENT"));
+  }
+  expect(await loadsParser()).toBe(false);
+  write(hushport, "settings.yaml", "mcp:\n");
+  expect(await loadsParser()).toBe(true);
+});

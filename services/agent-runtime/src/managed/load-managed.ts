@@ -44,7 +44,7 @@ export async function loadManaged({ env, paths, kind, flags }: ManagedRequest): 
     ...(brokenFile ? [brokenFile.message] : []),
     ...failures.flatMap(({ subject, failure }) => {
       if (!failure) return [];
-      return `${subject} has no usable token. ${failure === brokenFile ? "See the warning above." : failure.message}`;
+      return `${subject} cannot be used. ${failure === brokenFile ? "See the warning above." : failure.message}`;
     }),
   ];
   const record = { ...start, won: variableUse.won, unset: kind === "background" ? start.unset : variableUse.unset };

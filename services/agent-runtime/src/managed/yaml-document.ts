@@ -1,5 +1,16 @@
 import type * as Schema from "effect/Schema";
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Tags, visit } from "yaml";
+import {
+  type Document,
+  type ErrorCode,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type Tags,
+  visit,
+} from "yaml";
 import { decode } from "../contracts/decode.ts";
 import { limits } from "../contracts/limits.ts";
 import type { Refuse } from "./file-text.ts";
@@ -12,6 +23,19 @@ export interface YamlDocument<T> {
 }
 
 const QUOTE_ADVICE = "Check the indentation, and put quotes round a value with special characters";
+
+const syntaxAdvice: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: "A second YAML document starts here. Keep one",
+  TAB_AS_INDENT: "Indent with spaces, not tabs",
+  RESOURCE_EXHAUSTION: "It is nested too deeply",
+  BAD_SCALAR_START: "It starts with a reserved character. Take out a Markdown fence, or put quotes round the value",
+};
+
+const inYamlTerms = (reason: string): string =>
+  reason
+    .replace(/^Expected string.*/, "Expected text. Put the value in quotes")
+    .replace(/^Expected object.*/, "Expected `key: value` lines below it, with a plain space after each colon")
+    .replace(/^Expected array.*/, "Expected a list, with - before each item");
 
 // Neither file has a numeric field, so 007 and 1e3 stay as they were typed.
 const withoutNumbers = (tags: Tags): Tags =>
@@ -50,13 +74,12 @@ export function parseYaml<T>(text: string, schema: Schema.Codec<T, unknown>, ref
   const lineCounter = new LineCounter();
   const refuseAt = (offset: number, reason: string) => refuse(reason, lineCounter.linePos(offset).line || 1);
   const options = { lineCounter, customTags: withoutNumbers, stringKeys: true, uniqueKeys: false, prettyErrors: false };
-  const tree = parseDocument(text, options);
+  // YAML counts a lone CR as a line break. The library does not, and would read the file as one comment.
+  const tree = parseDocument(text.replaceAll(/\r\n?/g, "\n"), options);
 
   const [error] = [...tree.errors, ...tree.warnings];
-  if (error?.code === "MULTIPLE_DOCS") throw refuseAt(error.pos[0], "A second YAML document starts here. Keep one");
-  if (error?.code === "TAB_AS_INDENT") throw refuseAt(error.pos[0], "Indent with spaces, not tabs");
-  if (error?.code === "RESOURCE_EXHAUSTION") throw refuseAt(error.pos[0], "It is nested too deeply");
-  if (error) throw refuseAt(error.pos[0], `Not valid YAML (${error.code}). ${QUOTE_ADVICE}`);
+  if (error)
+    throw refuseAt(error.pos[0], syntaxAdvice[error.code] ?? `Not valid YAML (${error.code}). ${QUOTE_ADVICE}`);
 
   const plainValue = (): unknown => {
     let flaw: ReturnType<typeof findFlaw>;
@@ -71,10 +94,7 @@ export function parseYaml<T>(text: string, schema: Schema.Codec<T, unknown>, ref
 
   const value = decode(schema, plainValue(), {
     strict: true,
-    onMismatch: ({ path, field, reason }) => {
-      const advice = reason.startsWith("Expected string") ? "Expected text. Put the value in quotes" : reason;
-      return refusePath(path, field ? `${field}: ${advice}` : advice);
-    },
+    onMismatch: ({ path, field, reason }) => refusePath(path, `${field && `${field}: `}${inYamlTerms(reason)}`),
   });
   return {
     value,

@@ -28,8 +28,8 @@ test.each([undefined, "", "# nothing yet\n", "mcp:\n", "mcp:\n  servers:\n    # 
   },
 );
 
-test("a byte order mark and CRLF change nothing", async () => {
-  const saved = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+test.each(["\r\n", "\r"])("a byte order mark and the line ending %j change nothing", async (ending) => {
+  const saved = (text: string) => `\uFEFF# Mine.\n${text}`.replaceAll("\n", ending);
   using home = new Home(saved(github), saved("mcp:\n  github:\n    token: plain\n"));
   expect((await home.serve()).outcome).toEqual({ github: ["plain"] });
 });
