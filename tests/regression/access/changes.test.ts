@@ -47,6 +47,7 @@ test.each(ways)("held tools stay hidden through $title until they are accepted",
   server.offer([readNote, poisoned, newcomer]);
   await call("read_note", listChanged);
   await until(async () => (await hushport.view("notes")).changedTools === 2, "the flag");
+  await until(async () => !(await toolNames(client)).includes(named("erase_note")), "the new list");
   expect(await toolNames(client)).toEqual([named("read_note")]);
   expect(await call("write_note")).toBe(await call("no_such_tool"));
   expect(await call("share_note")).toBe(await call("no_such_tool"));
