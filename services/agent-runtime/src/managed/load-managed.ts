@@ -1,6 +1,9 @@
+import { realpath } from "node:fs/promises";
+import { dirname } from "node:path";
 import type { Connector } from "../connector-contract.ts";
 import type { Environment } from "../contracts/common.ts";
 import type { ManagedAgent, ServeFlags, StartKind } from "../contracts/managed.ts";
+import { removeAbandonedWrites } from "../storage/files.ts";
 import type { Paths } from "../storage/paths.ts";
 import { readDeclarations } from "./declarations.ts";
 import { NEVER_STARTED, readLastStart, writeLastStart } from "./last-start.ts";
@@ -26,10 +29,16 @@ export interface Managed {
   remember(): Promise<void>;
 }
 
+/** A killed `hushport secret` leaves its draft beside the token file, which may be anywhere. */
+async function removeDraftsBeside(path: string): Promise<void> {
+  await removeAbandonedWrites(dirname(await realpath(path).catch(() => path))).catch(() => undefined);
+}
+
 /** Called under the lock, once for each start. */
 export async function loadManaged({ env, paths, kind, flags }: ManagedRequest): Promise<Managed> {
   const start = flags && kind !== "background" ? startFromFlags(flags, paths) : await readLastStart(paths);
   const declared = await readDeclarations(paths, start);
+  await removeDraftsBeside(declared.authFile.path);
   const resolver = await TokenResolver.open(env, declared, kind === "background" ? start : NEVER_STARTED);
   const connectors = declared.servers.map((server) => managedConnector(server, resolver.resolve(server.needs)));
   const agents = resolveAgents(declared.agents, resolver);

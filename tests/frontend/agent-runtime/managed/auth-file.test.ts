@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { modeProblem } from "@hushport/agent-runtime/managed/auth-file";
 import { github, Home, server, servers, tokens } from "./support.ts";
@@ -108,4 +109,12 @@ test("with no reference in use, the file is not looked at", async () => {
   const { warnings } = await home.serve({}, { mcpServers: ["github=https://mcp.example"] });
   expect(warnings).toEqual([]);
   expect((await home.serve()).said).toContain("auth.yaml");
+});
+
+test("a start deletes the draft that a killed writer left beside a named file", async () => {
+  using home = new Home(naming("keys/named.yaml"));
+  const { pid } = spawnSync(process.execPath, ["--version"]);
+  const draft = home.write(`keys/.named.yaml.hushport-${pid}-0.tmp`, tokens({ github: "t" }));
+  await home.serve();
+  expect(existsSync(draft)).toBe(false);
 });
