@@ -256,3 +256,29 @@ test("each system's own places", () => {
   const jsonc = "/u/.config/opencode/opencode.jsonc";
   expect(main("opencode", { HOME: "/u" }, "linux", jsonc)).toBe(jsonc);
 });
+
+test("a whole command line given as the command is cut into words, and its key is hidden", async () => {
+  await using home = await openHome();
+  const report = await home.import({
+    text: servers({ a: { command: "A=1 npx -y a-mcp --token sample1x", args: ["b"] } }),
+  });
+  const args = ["-y", "a-mcp", "--token", "sample1x", "b"];
+  expectConnectors(home, report, { a: { command: "npx", args, env: { A: "1" } } });
+});
+
+test("a name that is given twice is reported", async () => {
+  await using home = await openHome();
+  const text = '{\n"mcpServers": { "a": { "command": "a" } },\n"mcpServers": { "b": { "command": "b" } }\n}';
+  const { entries } = await home.import({ text });
+  expect(entries).toMatchObject([{ id: "b" }, { name: "mcpServers", reason: expect.stringContaining("line 2") }]);
+});
+
+test("the report says when an agent that is set up would see a new connector twice", async () => {
+  await using home = await openHome();
+  home.give("cursor", servers({ database: { command: "db" } }));
+  await home.setup("cursor");
+  home.give("claude-desktop", servers({ db: { command: "db" } }));
+  expect((await home.import()).entries[0].reason).toContain("again for cursor");
+  await home.setup("cursor");
+  expect((await home.import()).entries[0].reason).toBeUndefined();
+});

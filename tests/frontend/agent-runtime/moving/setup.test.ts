@@ -14,6 +14,7 @@ import {
 import { dirname, join } from "node:path";
 import { knownAgent, knownAgents } from "@hushport/agent-runtime/moving/agent-table";
 import { parseConfig } from "@hushport/agent-runtime/moving/formats/parse-config";
+import { removeSetupLeftovers } from "@hushport/agent-runtime/moving/setup/leftovers";
 import { agentSample, openHome, sample, servers } from "./support.ts";
 
 const configOf = (home, agent) => parseConfig(home.read(agent).replace(/^\uFEFF/, ""), knownAgent(agent).syntax, "");
@@ -273,4 +274,29 @@ test("setup mends its entries, and keeps what was added to them by hand", async 
   await home.setup("cursor");
   const args = ["stdio", "--agent", "cursor", "--except", "db", "--except", "private"];
   expect(entriesOf(home, "cursor")).toEqual({ db: entries.db, hushport: { ...entries.hushport, args } });
+});
+
+test("a block that a later one of the same name hides is left as it is", async () => {
+  await using home = await openHome();
+  const hidden = '{ "mcpServers": { "a": { "command": "a" } },';
+  home.give("cursor", `${hidden} "mcpServers": {} }`);
+  await home.setup("cursor");
+  expect(home.read("cursor")).toStartWith(hidden);
+});
+
+test("a diff shows no value of env, however plain, and no comment", async () => {
+  await using home = await openHome();
+  home.give("cursor", `// sample1\n${servers({ db: { command: "x", env: { MODE: "remote", PIN: 4711 } } })}`);
+  const { diff } = await home.setup("cursor", { move: true, dryRun: true });
+  expect(diff).toContain('"PIN": "••••••••"');
+  expect(diff).not.toMatch(/sample1|remote|4711/);
+});
+
+test("what a killed setup left is deleted", async () => {
+  await using home = await openHome();
+  await home.setup("cursor");
+  const name = `.mcp.json.hushport-${process.pid}-0.tmp`;
+  const leftovers = [home.write(`.cursor/${name}`, ""), home.write(`hushport/backups/zed/${name}`, "")];
+  await removeSetupLeftovers(home.runtime.paths);
+  expect(leftovers.filter(existsSync)).toEqual([]);
 });

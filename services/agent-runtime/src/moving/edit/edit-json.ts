@@ -69,13 +69,10 @@ function addMembers(source: Source, object: Node, added: readonly [string, unkno
 function editObject(source: Source, object: Node, changes: readonly Change[]): Splice[] {
   const members = object.children ?? [];
   const lastByKey = new Map(members.map((member) => [keyOf(member), member]));
-  const groups = byFirstKey(changes);
-  const isReplaced = (member: Node): boolean =>
-    groups.has(String(keyOf(member))) && lastByKey.get(keyOf(member)) !== member;
-  const removed = new Set(members.filter(isReplaced));
+  const goneKeys = new Set<unknown>();
   const added: [string, unknown][] = [];
   const splices: Splice[] = [];
-  for (const [key, group] of groups) {
+  for (const [key, group] of byFirstKey(changes)) {
     const member = lastByKey.get(key);
     const node = member?.children?.[1];
     if (node?.type === "object" && group.every((change) => change.path.length > 0)) {
@@ -85,12 +82,13 @@ function editObject(source: Source, object: Node, changes: readonly Change[]): S
     const value = changedValue(undefined, group);
     if (!member || !node) {
       if (value !== undefined) added.push([key, value]);
-    } else if (value === undefined) removed.add(member);
+    } else if (value === undefined) goneKeys.add(key);
     else {
       const indent = startsLine(source.text, member.offset) ? indentAt(source, member.offset) : undefined;
       splices.push({ start: node.offset, end: endOf(node), text: render(source, value, indent) });
     }
   }
+  const removed = new Set(members.filter((member) => goneKeys.has(keyOf(member))));
   const last = members.at(-1);
   const trailing = last && commaAfter(source, last) !== undefined ? "," : "";
   const lastKept = members.findLast((member) => !removed.has(member));

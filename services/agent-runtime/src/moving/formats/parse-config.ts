@@ -20,10 +20,23 @@ export function unreadable(label: string, place: string | undefined, reason: str
   return new HushportError("invalid-input", `Cannot read ${label}${place ? ` at ${place}` : ""}: ${reason}.`);
 }
 
+const invisible = /[^\S \t\r\n]|\u200b/;
+const INVISIBLE = "there is an invisible character, such as a no-break space. Retype it";
+
+function tomlFault(text: string, { line, column }: TomlError): string {
+  const found =
+    text
+      .split("\n", line)
+      .at(-1)
+      ?.slice(column - 1) ?? "";
+  if (/\r[^\n]/.test(found)) return "its lines must end with LF or CRLF";
+  return invisible.test(found) ? INVISIBLE : "it is not valid TOML";
+}
+
 function jsonFault(text: string, offset: number): string {
   const found = text.charAt(offset);
   if (/[“”„‘’']/.test(found)) return 'JSON needs straight double quotes (")';
-  if (/[^\S \t\r\n]|\u200b/.test(found)) return "there is an invisible character, such as a no-break space. Retype it";
+  if (invisible.test(found)) return INVISIBLE;
   return "it is not valid JSON. Check the commas, quotes and brackets there, and write each backslash twice";
 }
 
@@ -47,16 +60,22 @@ function readRoot(label: string, read: () => unknown): JsonObject {
     throw unreadable(label, "line 1, column 1", "it should hold an object with servers in it");
   } catch (error) {
     if (error instanceof HushportError) throw error;
-    if (!(error instanceof TomlError)) throw unreadable(label, undefined, "it is nested too deeply");
-    throw unreadable(label, `line ${error.line}, column ${error.column}`, "it is not valid TOML");
+    throw unreadable(label, undefined, "it is nested too deeply");
   }
 }
 
-const readToml = (text: string): unknown => parseToml(text, { integersAsBigInt: "asNeeded" });
+function readToml(text: string, label: string): unknown {
+  try {
+    return parseToml(text, { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw unreadable(label, `line ${error.line}, column ${error.column}`, tomlFault(text, error));
+  }
+}
 
 /** An agent's own file, whose syntax is known. */
 export function parseConfig(text: string, syntax: Syntax, label: string): JsonObject {
-  return readRoot(label, () => (syntax === "toml" ? readToml(text) : readJson(text, label)));
+  return readRoot(label, () => (syntax === "toml" ? readToml(text, label) : readJson(text, label)));
 }
 
 const comments = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|#.*|(\S)/g;
@@ -72,7 +91,7 @@ export function parseSnippet(snippet: string, label: string): JsonObject {
   const start = opening(text);
   if (start === "") return {};
   if (/^(\[\[?\s*([\w-]|["'][^\n]*\]\s*$)|([\w.-]+|"[^"\n]*")[ \t]*=)/m.exec(start)?.index === 0) {
-    return readRoot(label, () => readToml(text));
+    return readRoot(label, () => readToml(text, label));
   }
   const bare = start.startsWith('"');
   return readRoot(label, () => readJson(bare ? text : text.trimEnd().replace(/,$/, ""), label, bare));

@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema";
 import { type JsonObject, Strings } from "../../contracts/common.ts";
 import { decode } from "../../contracts/decode.ts";
 import { HushportError } from "../../contracts/errors.ts";
+import { splitCommandLine } from "./command-line.ts";
 import { isObject } from "./parse-config.ts";
 
 const maybe = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.NullOr(schema));
@@ -73,9 +74,12 @@ function texts(values: typeof Values.Type | null | undefined, spell: (value: unk
 
 function launchOf({ command, args, env, environment }: WrittenEntry): Pick<ServerEntry, "command" | "args" | "env"> {
   const nested = isObject(command) && "path" in command ? command : undefined;
-  const words = nested ? [nested.path, ...(nested.args ?? [])] : [command ?? "", args ?? []].flat();
+  // Cursor takes a whole command line as the command.
+  const line = typeof command === "string" && /^\s*[\w.-]+[ =]/.test(command) ? splitCommandLine(command) : undefined;
+  const words = nested ? [nested.path, ...(nested.args ?? [])] : [line?.words ?? command ?? "", args ?? []].flat();
   const [first, ...rest] = words.map(String);
-  return { command: first?.trim() || undefined, args: rest, env: texts({ ...environment, ...env, ...nested?.env }) };
+  const variables = texts({ ...environment, ...env, ...nested?.env, ...line?.env });
+  return { command: first?.trim() || undefined, args: rest, env: variables };
 }
 
 function headersOf(entry: WrittenEntry): Texts {

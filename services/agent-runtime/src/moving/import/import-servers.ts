@@ -4,9 +4,10 @@ import type { ImportedEntry, ImportReport, ImportRequest } from "../../contracts
 import type { Runtime } from "../../runtime.ts";
 import { knownAgents } from "../agent-table.ts";
 import { agentFiles, type Caller, callerOf } from "../caller.ts";
+import { OWN_NAME, ownEntry } from "../formats/own-entry.ts";
 import { openLedger, shapeOf, stillStanding } from "./ledger.ts";
 import { type ImportPlan, type Match, planImport, type Refusal } from "./plan-import.ts";
-import { agentEntries, fileEntries, type SourcedEntry, textEntries } from "./sources.ts";
+import { discoveredEntries, fileEntries, type SourcedEntry, textEntries } from "./sources.ts";
 
 type Importer = Pick<Runtime, "env" | "paths" | "connectors">;
 
@@ -42,10 +43,27 @@ export function whyDisabled({ draft, connector, isNew, enabled, entries }: Match
   return entries.length > 1 ? "It is turned off in at least one of them." : "It is turned off there.";
 }
 
-function describeMatch(match: Match, isChosen: boolean): ImportedEntry {
+/** By agent, the connectors that its `hushport` entry leaves out. */
+function exceptedByAgent(refusals: readonly Refusal[]): Map<string, readonly string[]> {
+  return new Map(
+    refusals.flatMap(({ entry }) => {
+      const own = entry.name === OWN_NAME && ownEntry(entry.name, entry.value);
+      return own ? [[entry.from, own.except] as const] : [];
+    }),
+  );
+}
+
+function describeMatch(
+  match: Match,
+  isChosen: boolean,
+  excepted: ReadonlyMap<string, readonly string[]>,
+): ImportedEntry {
   const { connector, entries, isNew } = match;
   const scope = connector.project && `It belongs to ${connector.project}, so it is left off /mcp.`;
-  const reason = isChosen || !isNew ? [whyDisabled(match), scope].filter(Boolean).join(" ") : "It was not chosen.";
+  const twice = entries.find(({ from }) => !scope && excepted.get(from)?.includes(connector.id) === false);
+  const mend = twice && `Run \`hushport setup\` again for ${twice.from}, or its tools appear twice there.`;
+  const reason =
+    isChosen || !isNew ? [whyDisabled(match), scope, mend].filter(Boolean).join(" ") : "It was not chosen.";
   return {
     name: entries[0]?.name || connector.name,
     from: [...new Set(entries.map((entry) => entry.from))],
@@ -68,7 +86,7 @@ function readers({ files = [], text }: ImportRequest, caller: Caller): (() => So
   if (text !== undefined) return [...named, () => textEntries(text, caller)];
   if (named.length > 0) return named;
   return knownAgents.flatMap((agent) =>
-    agentFiles(agent, caller).existing.map((path) => () => agentEntries(agent, caller, path)),
+    agentFiles(agent, caller).existing.map((path) => () => discoveredEntries(agent, caller, path)),
   );
 }
 
@@ -86,6 +104,7 @@ export async function importServers(runtime: Importer, request: ImportRequest): 
   const only = request.only && new Set(request.only);
   const isChosen = (match: Match): boolean => !only || only.has(match.connector.id);
   if (!request.dryRun) await saveMatches(runtime, matches.filter(isChosen));
-  const described = matches.map((match) => describeMatch(match, isChosen(match)));
+  const excepted = exceptedByAgent(refusals);
+  const described = matches.map((match) => describeMatch(match, isChosen(match), excepted));
   return { entries: [...described, ...refusals.map(describeRefusal)], problems };
 }

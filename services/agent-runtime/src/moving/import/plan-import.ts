@@ -32,7 +32,9 @@ export interface ImportPlan {
   readonly refusals: readonly Refusal[];
 }
 
-function reasonToSkip({ name, value }: SourcedEntry): string | undefined {
+function reasonToSkip({ name, value, replacedLine }: SourcedEntry): string | undefined {
+  if (replacedLine)
+    return `It is given twice, and the one at line ${replacedLine} does not count. Rename or join them.`;
   if (ownEntry(name, value)) return "It goes through Hushport already.";
   if (!isObject(value)) return undefined;
   const isExtensions = "settings" in value && !value.command && !value.url;

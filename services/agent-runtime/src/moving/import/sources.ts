@@ -8,12 +8,15 @@ import { agentFiles, type Caller } from "../caller.ts";
 import { readConfigFile } from "../config-file.ts";
 import { type FoundEntry, findEntries } from "../formats/find-entries.ts";
 import { parseConfig, parseSnippet, valueAt } from "../formats/parse-config.ts";
+import { repeatedKeys } from "../formats/repeated-keys.ts";
 import type { Surroundings } from "../formats/variables.ts";
 
 /** An entry with where it came from. */
 export interface SourcedEntry extends FoundEntry {
   readonly from: string;
   readonly around: Surroundings;
+  /** Set for an entry that a later one of the same name replaces. */
+  readonly replacedLine?: number;
 }
 
 function surroundings({ env, home, platform }: Caller, folder: string, project?: string): Surroundings {
@@ -74,6 +77,20 @@ export function agentEntries(agent: KnownAgent, caller: Caller, path: string, ro
   return sourced(findEntries(config, agent), caller, agent.name, dirname(path), switchesBeside(path, agent));
 }
 
+function withRepeated(entries: SourcedEntry[], text: string): SourcedEntry[] {
+  const [first] = entries;
+  if (!first) return entries;
+  return [
+    ...entries,
+    ...repeatedKeys(text, entries).map(({ name, line }) => ({ ...first, name, value: undefined, replacedLine: line })),
+  ];
+}
+
+export function discoveredEntries(agent: KnownAgent, caller: Caller, path: string): SourcedEntry[] {
+  const text = readConfigFile(path)?.text ?? "";
+  return withRepeated(agentEntries(agent, caller, path, parseConfig(text, agent.syntax, path)), text);
+}
+
 function ownerOf(path: string, caller: Caller): { agent?: KnownAgent; project?: string } {
   const userLevel = knownAgents.find((agent) => agentFiles(agent, caller).existing.includes(path));
   if (userLevel) return { agent: userLevel };
@@ -99,11 +116,11 @@ export function fileEntries(named: string, caller: Caller): SourcedEntry[] {
   const known = agent ? findEntries(root, agent) : [];
   const found = known.length > 0 ? known : atLeastOne(findEntries(root), path);
   const entries = found.map((entry) => ({ ...entry, project: entry.project ?? project }));
-  return sourced(entries, caller, path, dirname(path), switchesBeside(path, agent));
+  return withRepeated(sourced(entries, caller, path, dirname(path), switchesBeside(path, agent)), file.text);
 }
 
 export function textEntries(text: string, caller: Caller): SourcedEntry[] {
   const label = "the pasted text";
   const found = atLeastOne(findEntries(parseSnippet(text.replace(/^\uFEFF/, ""), label)), label);
-  return sourced(found, caller, "pasted text", caller.cwd);
+  return withRepeated(sourced(found, caller, "pasted text", caller.cwd), text);
 }

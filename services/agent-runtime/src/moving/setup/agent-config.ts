@@ -1,5 +1,5 @@
-import { readlink, realpath, rm } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { rm } from "node:fs/promises";
+import { dirname } from "node:path";
 import type { JsonObject } from "../../contracts/common.ts";
 import { HushportError } from "../../contracts/errors.ts";
 import { removeAbandonedWrites, writeAtomically } from "../../storage/files.ts";
@@ -7,6 +7,7 @@ import type { KnownAgent } from "../agent-table.ts";
 import { BYTE_ORDER_MARK, type ConfigFile, readConfigFile } from "../config-file.ts";
 import { type EntryEdit, editConfig } from "../edit/edit-config.ts";
 import { parseConfig } from "../formats/parse-config.ts";
+import { linkTarget } from "./leftovers.ts";
 
 /** An agent's config as it was read. */
 export interface AgentConfig {
@@ -23,13 +24,6 @@ export function readAgentConfig(agent: KnownAgent, path: string): AgentConfig {
 
 export function editedBytes({ agent, file, root }: AgentConfig, edits: readonly EntryEdit[]): Buffer {
   return Buffer.from((file?.hasMark ? BYTE_ORDER_MARK : "") + editConfig(file?.text ?? "", root, agent.syntax, edits));
-}
-
-async function linkTarget(path: string): Promise<string> {
-  const real = await realpath(path).catch(() => undefined);
-  if (real) return real;
-  const dangling = await readlink(path).catch(() => undefined);
-  return dangling ? resolve(await realpath(dirname(path)), dangling) : path;
 }
 
 export function checkUnchanged({ agent, path, file }: AgentConfig): void {

@@ -63,8 +63,8 @@ function shellScript(installation: Installation): string {
     : "";
   return `#!/bin/sh
 # ${HEADING}
-export HOME=${quoted(userHome)}
-${homeVariables.map(pin).join("\n")}
+${env.HUSHPORT_HOME ? '[ -n "$HOME" ] || ' : ""}export HOME=${quoted(userHome)}
+${(env.HUSHPORT_HOME ? ["HUSHPORT_HOME"] : homeVariables).map(pin).join("\n")}
 ${port}script=${quoted(script)}
 ${isElectron ? startElectron(installation) : `[ -x ${quoted(node)} ] && [ -f "$script" ] && exec ${quoted(node)} "$script" "$@"`}
 

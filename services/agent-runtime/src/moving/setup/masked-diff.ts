@@ -9,24 +9,29 @@ import type { AgentConfig } from "./agent-config.ts";
 const harmless = /^(stdio|http|sse|streamableHttp|local|remote|custom|npx|uvx|node|docker|-y|\/bin\/sh|\/d|\/c|call)$/;
 const bridgeOptions = ["--agent", "--connector", "--except"];
 
-function masked(value: unknown, shown: ReadonlySet<unknown>): unknown {
-  if (Array.isArray(value)) return value.map((item) => masked(item, shown));
-  if (!isObject(value)) return shown.has(value) || harmless.test(String(value)) ? value : MASK;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item, shown)]));
+type IsShown = (value: unknown) => boolean;
+
+function masked(value: unknown, isShown: IsShown): unknown {
+  if (Array.isArray(value)) return value.map((item) => masked(item, isShown));
+  if (!isObject(value)) return isShown(value) ? value : MASK;
+  const maskedMember = ([key, item]: [string, unknown]): [string, unknown] => [
+    key,
+    masked(item, () => key === "HUSHPORT_HOME"),
+  ];
+  return Object.fromEntries(Object.entries(value).map(maskedMember));
 }
 
-/** Every value is masked but the words of Hushport's own command, and the entry's switches and numbers. */
+/** Every value is masked but the words of Hushport's own command, and the entry's switches and timeouts. */
 function maskedEntry(name: string, value: unknown): unknown {
-  if (!isObject(value)) return masked(value, new Set());
+  if (!isObject(value)) return MASK;
   const own = ownEntry(name, value);
-  const words = own && [own.program, own.agent, own.connector, own.entry.url, ...own.except, ...bridgeOptions];
-  const shown = new Set([...(words ?? []), own?.entry.env.HUSHPORT_HOME]);
+  const words: unknown[] = own
+    ? [own.program, own.agent, own.connector, own.entry.url, ...own.except, ...bridgeOptions]
+    : [];
+  const shown = new Set(words);
   const members = Object.entries(value).map(([key, item]): [string, unknown] => {
     const isSetting = typeof item === "boolean" || (typeof item === "number" && /timeout/i.test(key));
-    return [
-      key,
-      isSetting ? item : masked(item, /^(env|environment|.*headers)$/.test(key) && !own ? new Set() : shown),
-    ];
+    return [key, isSetting ? item : masked(item, (word) => shown.has(word) || harmless.test(String(word)))];
   });
   return Object.fromEntries(members);
 }

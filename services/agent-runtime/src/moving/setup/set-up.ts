@@ -90,7 +90,7 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
   let backup: string | undefined;
   if (dryRun) editedBytes(config, edits);
   else {
-    await writeLauncher(paths, runtime.env);
+    await writeLauncher(paths, { ...runtime.env, HUSHPORT_PORT: caller.env.HUSHPORT_PORT });
     if (edits.length > 0) backup = await writeSetup(paths, records, config, edits, [...entries.except]);
   }
 
