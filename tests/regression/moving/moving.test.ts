@@ -144,3 +144,11 @@ test("uninstall restores the configs when the runtime cannot start", async () =>
   expect((await hushport.run(["uninstall"])).stdout).toContain("could not start");
   expect(cursor.text()).toBe(cursor.original);
 });
+
+posixTest("a server that needs an inherited variable moves, but is not merged", async () => {
+  await using hushport = new Hushport({ AMBIENT: "1" });
+  const script = `[ -n "$AMBIENT" ] && exec "${node}" "${realServer("memory")}"`;
+  giveCursor(hushport, { picky: { command: "/bin/sh", args: ["-c", script] } });
+  expect((await hushport.json(["setup", "cursor", "--move", "--merge"])).stayed).toMatchObject([{ name: "picky" }]);
+  expect((await hushport.json(["setup", "cursor", "--move"])).moved).toEqual(["picky"]);
+});

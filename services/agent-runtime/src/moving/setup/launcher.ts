@@ -1,5 +1,6 @@
-import { join, posix, win32 } from "node:path";
+import { posix, win32 } from "node:path";
 import type { Environment } from "../../contracts/common.ts";
+import { launcher as thisHushport } from "../../control/launcher.ts";
 import { writeAtomically } from "../../storage/files.ts";
 import type { Paths } from "../../storage/paths.ts";
 import type { Launch } from "../agent-table.ts";
@@ -29,11 +30,12 @@ export function launcherCommand(
 }
 
 export async function writeLauncher(paths: Paths, env: Environment): Promise<void> {
+  const running = thisHushport();
   const script = launcherScript({
     platform: process.platform,
-    node: process.execPath,
-    script: join(import.meta.dirname, "hushport.js"),
-    isElectron: process.versions.electron !== undefined,
+    node: running.command,
+    script: running.args[0] ?? "",
+    isElectron: "ELECTRON_RUN_AS_NODE" in running.env,
     userHome: paths.userHome,
     env: { ...env, HUSHPORT_HOME: env.HUSHPORT_HOME && paths.data },
   });

@@ -54,7 +54,7 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
     await saveMatches(runtime, movable);
     await agents.enrol(as);
   }
-  const problems = await tryMoves(runtime, movable, { as, caller, dryRun });
+  const problems = await tryMoves(runtime, movable, { as, caller, merge, dryRun });
   const entries = new EntryPlan({
     bridge,
     move,
@@ -97,7 +97,7 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
   const notes = [
     ...entries.notes,
     entries.merged.size > 0 &&
-      `The tools' names change: each is now ID__TOOL on the server ${OWN_NAME}. Rules, hooks and approvals that go by the old names no longer hold, and the removed entries' own settings are gone.`,
+      `The tools' names change: each is now ID__TOOL on the server ${OWN_NAME}. Rules, hooks and approvals that go by the old names no longer hold, and the removed entries' own settings are gone. The servers inherit only common variables and their passEnv.`,
     gateway.isOff && turnItOn,
     http && `The entry holds the agent's token, and works only while the runtime is running at ${url}.`,
     http &&

@@ -2,6 +2,7 @@ import { mayUseWhole } from "../../agents/access.ts";
 import type { Problem } from "../../contracts/common.ts";
 import { asHushportError } from "../../contracts/errors.ts";
 import type { Runtime } from "../../runtime.ts";
+import { childEnvironment } from "../../upstream/stdio/child-environment.ts";
 import type { Caller } from "../caller.ts";
 import { whyDisabled } from "../import/import-servers.ts";
 import type { Match } from "../import/plan-import.ts";
@@ -11,6 +12,7 @@ const TESTS_AT_ONCE = 4;
 export interface Trial {
   readonly as: string;
   readonly caller: Caller;
+  readonly merge: boolean;
   readonly dryRun: boolean;
 }
 
@@ -26,12 +28,15 @@ function obstacle(runtime: Runtime, match: Match, as: string): Problem | undefin
   };
 }
 
-async function failure(runtime: Runtime, { connector }: Match, { caller }: Trial): Promise<Problem | undefined> {
+async function failure(runtime: Runtime, { connector }: Match, { caller, merge }: Trial): Promise<Problem | undefined> {
+  const { id, project, passEnv = [] } = connector;
+  const env = childEnvironment(
+    { from: caller.env, all: !merge || project !== undefined, passEnv },
+    {},
+    process.platform,
+  );
   try {
-    const outcome = await runtime.operator.test(connector.id, {
-      cwd: connector.project ?? caller.cwd,
-      env: caller.env,
-    });
+    const outcome = await runtime.operator.test(id, { cwd: project ?? caller.cwd, env });
     return outcome.ok ? undefined : outcome.error;
   } catch (error) {
     return asHushportError(error).toJSON();
