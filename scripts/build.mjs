@@ -1,5 +1,3 @@
-import { execSync } from "node:child_process";
+import { build } from "./support/project.mjs";
 
-const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };
-execSync("node build.mjs", { cwd: "services/agent-runtime", stdio: "inherit" });
-execSync("npx next build", { cwd: "frontend", stdio: "inherit", env });
+build({ force: !process.argv.includes("--if-changed") });

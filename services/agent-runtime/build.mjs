@@ -1,25 +1,42 @@
-import { chmod, rm } from "node:fs/promises";
+import { chmod, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
+import { licencesOf } from "../../scripts/support/licences.mjs";
 
 const outdir = join(import.meta.dirname, "dist");
+const common = { platform: "node", target: "node20.19", minifyWhitespace: true, minifySyntax: true };
 
-await rm(outdir, { recursive: true, force: true });
-await build({
+const { outputFiles, metafile } = await build({
+  ...common,
   absWorkingDir: import.meta.dirname,
   entryPoints: { hushport: "src/cli/main.ts" },
   outdir,
   chunkNames: "[name]-[hash]",
   bundle: true,
   splitting: true,
-  minifyWhitespace: true,
-  minifySyntax: true,
   format: "esm",
-  platform: "node",
-  target: "node20.19",
   mainFields: ["module", "main"],
-  external: ["next"],
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  metafile: true,
+  write: false,
   logLevel: "warning",
 });
+
+// esbuild splits only ES modules, and Node starts CommonJS much sooner: so split first, then convert.
+async function writeAsCommonJs({ path, text }) {
+  const { code } = await transform(text, {
+    ...common,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.dirname": "__dirname", "import.meta.url": "moduleUrl" },
+    banner: `"use strict";${text.includes("import.meta.url") ? 'const moduleUrl=require("node:url").pathToFileURL(__filename).href;' : ""}`,
+  });
+  await writeFile(path, code);
+}
+
+await rm(outdir, { recursive: true, force: true });
+await mkdir(outdir);
+await Promise.all(outputFiles.map(writeAsCommonJs));
+await writeFile(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
+const bundled = Object.keys(metafile.inputs).map((input) => join(import.meta.dirname, input));
+await writeFile(join(outdir, "LICENSES.txt"), licencesOf(bundled));
 await chmod(join(outdir, "hushport.js"), 0o755);

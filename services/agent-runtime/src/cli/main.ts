@@ -17,6 +17,11 @@ function fail(thrown: unknown): void {
   process.exitCode = exitCodes[error.code] ?? 1;
 }
 
+// A reader that has had enough, such as `head`, is no failure, and must not end a `serve`.
+const isServing = process.argv[2] === "serve";
+process.stdout.on("error", () => isServing || process.exit());
+process.stderr.on("error", () => undefined);
+
 createProgram(cli)
   .parseAsync(withDefaultCommand(process.argv.slice(2)), { from: "user" })
   .catch(fail);

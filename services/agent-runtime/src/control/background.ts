@@ -12,10 +12,10 @@ export type StartReport =
 export type BackgroundKind = Exclude<StartKind, "serve">;
 
 /** Resolves, with the start's warnings, once this or another process serves the home folder. */
-export function startInBackground(env: Environment, kind: BackgroundKind): Promise<readonly string[]> {
+export function startInBackground(env: Environment, kind: BackgroundKind, port?: string): Promise<readonly string[]> {
   const self = launcher();
   const { data } = resolvePaths(env);
-  const child = spawn(self.command, [...self.args, "serve", "--background", kind], {
+  const child = spawn(self.command, [...self.args, "serve", "--background", kind, ...(port ? ["--port", port] : [])], {
     cwd: parse(self.command).root,
     env: { ...env, ...self.env, ...(env.HUSHPORT_HOME && { HUSHPORT_HOME: data }) },
     stdio: ["ignore", "ignore", "ignore", "ipc"],

@@ -41,15 +41,16 @@ export async function findRuntime(env: Environment): Promise<RuntimeLink | undef
 
 export interface StartOptions {
   readonly kind?: BackgroundKind;
+  readonly port?: string;
   readonly warn?: (warning: string) => void;
 }
 
 /** Finds the runtime, or starts it in the background; fails with the reason why it could not start. */
-export async function ensureRuntime(env: Environment, { kind, warn }: StartOptions = {}): Promise<RuntimeLink> {
+export async function ensureRuntime(env: Environment, { kind, port, warn }: StartOptions = {}): Promise<RuntimeLink> {
   const running = await findRuntime(env);
   if (running) return running;
   const { startInBackground } = await import("./background.ts");
-  for (const warning of await startInBackground(env, kind ?? "background")) warn?.(warning);
+  for (const warning of await startInBackground(env, kind ?? "background", port)) warn?.(warning);
   const started = await findRuntime(env);
   if (!started) throw runtimeGone();
   return started;

@@ -43,7 +43,7 @@ export class Host implements Controls {
   /** Settings that cannot be read fail the restart and leave the runtime as it is. */
   restart(caller: Duplex): Promise<void> {
     return this.#inTurn(async () => {
-      const managed = await this.#loadManaged(this.options.kind === "serve" ? "serve" : "restart");
+      const managed = await this.#loadManaged("restart");
       await this.#close(caller);
       await this.#open(managed, caller);
     });

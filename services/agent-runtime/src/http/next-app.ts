@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { HushportError } from "../contracts/errors.ts";
 import { installRoot } from "../control/launcher.ts";
+import { readText } from "../storage/files.ts";
 
 type NextHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 type CreateNext = (options: object) => { prepare(): Promise<void>; getRequestHandler(): NextHandler };
@@ -12,13 +12,18 @@ let loaded: Promise<NextHandler> | undefined;
 
 async function load(url: string): Promise<NextHandler> {
   const dir = join(installRoot, "frontend");
-  if (!existsSync(join(dir, ".next/BUILD_ID"))) {
-    throw new HushportError("runtime-unavailable", "The app has not been built. Run `npm run build`.");
-  }
-  // The runtime's own environment was copied before this, so no server inherits what Next.js sets.
-  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  const manifest = join(dir, ".next/required-server-files.json");
+  const built = await readText(manifest);
+  if (!built) throw new HushportError("runtime-unavailable", "The app has not been built. Run `npm run build`.");
+  // As Next.js's standalone server does, so that it needs none of its build tools. The runtime's own
+  // environment was copied before this, so no server inherits these.
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(built).config),
+  });
   const { hostname, port } = new URL(url);
-  const next: CreateNext = createRequire(join(dir, "package.json"))("next");
+  const next: CreateNext = createRequire(manifest)("next");
   // Given no server, Next.js would listen for upgrades on ours.
   const app = next({ dir, dev: false, quiet: true, hostname, port: Number(port), httpServer: createServer() });
   await app.prepare();

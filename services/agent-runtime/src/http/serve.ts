@@ -15,15 +15,17 @@ export interface ServeRequest {
   onReady(url: string): void;
 }
 
-const faultEvents = ["uncaughtException", "unhandledRejection"] as const;
-
 function surviveFaults(report: (error: unknown) => void): void {
-  const events: NodeJS.EventEmitter = process;
-  for (const name of faultEvents) events.on(name, report);
-  // Next.js adds listeners that print the whole error, which may quote a value.
-  events.on("newListener", (name, listener) => {
-    if (listener !== report && faultEvents.includes(name)) queueMicrotask(() => events.off(name, listener));
-  });
+  const reported = new WeakSet<Error>();
+  const reportOnce = (error: unknown): void => {
+    if (error instanceof Error && reported.has(error)) return;
+    if (error instanceof Error) reported.add(error);
+    report(error);
+  };
+  process.on("uncaughtException", reportOnce).on("unhandledRejection", reportOnce);
+  // Next.js puts its own listeners in place of these, and prints whole errors, which may quote a value.
+  console.error = (...parts: unknown[]) => reportOnce(parts.find((part) => part instanceof Error));
+  console.warn = () => undefined;
 }
 
 /** Runs the runtime in this process until it is stopped. */

@@ -38,9 +38,13 @@ async function restart(cli: Cli): Promise<void> {
     return printStatus(cli, restarted);
   }
   const keepsPort = link && (choosePort(cli.env) === 0 || !cli.env.HUSHPORT_PORT);
-  const env = keepsPort ? { ...cli.env, HUSHPORT_PORT: new URL(link.url).port } : cli.env;
+  const port = keepsPort ? new URL(link.url).port : undefined;
   await stop(cli);
-  const started = await ensureRuntime(env, { kind: "restart", warn: (warning) => cli.note(`Warning: ${warning}`) });
+  const started = await ensureRuntime(cli.env, {
+    kind: "restart",
+    port,
+    warn: (warning) => cli.note(`Warning: ${warning}`),
+  });
   printStatus(cli, await control(started, "GET /runtime/status"));
 }
 

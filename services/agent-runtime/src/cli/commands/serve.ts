@@ -40,13 +40,13 @@ async function serveInForeground(cli: Cli, options: ServeOptions): Promise<void>
     throw new HushportError("conflict", `Hushport is already running at ${other}. Run \`hushport stop\` first.`);
 }
 
-async function serveInBackground(cli: Cli, kind: BackgroundKind): Promise<void> {
+async function serveInBackground(cli: Cli, kind: BackgroundKind, port?: string): Promise<void> {
   const warnings: string[] = [];
   const report = (message: StartReport): void => void (process.connected && process.send?.(message, () => undefined));
   const warn = (warning: string): void => void (process.connected && warnings.push(warning));
   const onReady = (): void => report({ warnings });
   try {
-    if (await serveHome({ env: cli.env, port: choosePort(cli.env), kind, warn, onReady })) onReady();
+    if (await serveHome({ env: cli.env, port: choosePort(cli.env, port), kind, warn, onReady })) onReady();
   } catch (error) {
     report({ error: asHushportError(error).toJSON() });
     throw error;
@@ -63,6 +63,8 @@ export const registerServe: Register = (program, cli) => {
     .addOption(new Option("--background <kind>").choices(["background", "restart"]).hideHelp())
     .action((options: ServeOptions) => {
       cli.requireLocal();
-      return options.background ? serveInBackground(cli, options.background) : serveInForeground(cli, options);
+      return options.background
+        ? serveInBackground(cli, options.background, options.port)
+        : serveInForeground(cli, options);
     });
 };

@@ -2,7 +2,7 @@ import { asHushportError } from "../../contracts/errors.ts";
 import type { Finding, RuntimeStatus } from "../../contracts/runtime.ts";
 import { choosePort } from "../../control/port.ts";
 import { versionNotice } from "../../control/version-notice.ts";
-import { checkManaged } from "../../managed/check-managed.ts";
+import { checkManaged, describeManaged } from "../../managed/check-managed.ts";
 import { checkSetups } from "../../moving/check-setups.ts";
 import { resolvePaths } from "../../storage/paths.ts";
 import type { Cli } from "../context.ts";
@@ -36,7 +36,8 @@ export async function examine(cli: Cli): Promise<Finding[]> {
   findings.push(...(await checkConnectors(cli, (await list()) ?? [])));
   const tested = await list();
   findings.push(...checkChangedTools(tested ?? []));
-  if (!cli.remote) {
+  if (cli.remote) findings.push(...describeManaged(tested ?? []));
+  else {
     if (tested) findings.push(...checkPath(cli.env, tested));
     findings.push(...(await checkManaged(cli.env, tested)), ...(await checkSetups(cli.env, tested)));
   }
