@@ -6,7 +6,7 @@ import { remoteLink } from "../control/remote-link.ts";
 import { ensureRuntime, findRuntime, type RuntimeLink } from "../control/runtime-link.ts";
 import { versionNotice } from "../control/version-notice.ts";
 import type { Cli } from "./context.ts";
-import { ask, askSecret, harmless, openBrowser, table } from "./terminal.ts";
+import { ask, askSecret, harmless, harmlessJson, openBrowser, table } from "./terminal.ts";
 
 /** One run of the command line. */
 export class Invocation implements Cli {
@@ -50,7 +50,7 @@ export class Invocation implements Cli {
 
   print(value: unknown, text: () => string): void {
     this.hasPrinted = true;
-    const output = this.json ? JSON.stringify(value) : harmless(text());
+    const output = this.json ? harmlessJson(value) : harmless(text());
     if (output) process.stdout.write(`${output}\n`);
   }
 

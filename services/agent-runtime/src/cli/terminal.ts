@@ -7,6 +7,12 @@ export function harmless(text: string): string {
   return text.replace(/\r(?=\n)/g, "").replace(/[\0-\x08\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 }
 
+/** The same value, with what JSON leaves raw but a terminal acts on escaped. */
+export function harmlessJson(value: unknown): string {
+  const escaped = (sign: string): string => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escaped);
+}
+
 export function table(rows: readonly (readonly string[])[]): string {
   const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, " ")));
   const widths: number[] = [];

@@ -19,6 +19,7 @@ async function load(url: string): Promise<NextHandler> {
   // environment was copied before this, so no server inherits these.
   Object.assign(process.env, {
     NODE_ENV: "production",
+    NEXT_UNHANDLED_REJECTION_FILTER: "disabled",
     NEXT_TELEMETRY_DISABLED: "1",
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(built).config),
   });
