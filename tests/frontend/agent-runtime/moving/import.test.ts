@@ -107,6 +107,8 @@ describe("bad input", () => {
     const large = home.write("large", "");
     truncateSync(large, 64 * 2 ** 20 + 1);
     expect((await home.import({ files: [large] })).problems[0].message).toContain("64 MiB");
+    const flood = servers(Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [n, { command: "x" }])));
+    expect((await home.import({ text: flood })).problems[0].code).toBe("too-large");
     const many = Array.from({ length: 1001 }, (_, n) => [`s${n}`, { command: `c${n}` }]);
     const { entries } = await home.import({ text: servers(Object.fromEntries(many)) });
     expect(home.ids()).toHaveLength(1000);

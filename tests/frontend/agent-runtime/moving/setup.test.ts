@@ -300,3 +300,15 @@ test("what a killed setup left is deleted", async () => {
   await removeSetupLeftovers(home.runtime.paths);
   expect(leftovers.filter(existsSync)).toEqual([]);
 });
+
+test.each([false, true])("an agent does not gain its own server without its filter (merge: %p)", async (merge) => {
+  await using home = await openHome();
+  home.give("gemini", servers({ db: { ...db, excludeTools: ["drop"] } }));
+  home.give("cursor", servers({ all: db }));
+  await home.setup("gemini", { move: true, merge });
+  expect((await home.import({ dryRun: true })).entries[0].reason).toContain("again for gemini");
+  const { gains, notes } = await home.setup("cursor", { move: true, merge });
+  expect([gains, notes.join()]).toEqual([[], expect.stringContaining("again for gemini")]);
+  await home.setup("gemini");
+  expect(entriesOf(home, "gemini").hushport.args.join(" ")).toContain("--except all");
+});

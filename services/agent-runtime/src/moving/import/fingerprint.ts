@@ -27,3 +27,5 @@ export function fingerprint(connector: Connector): string {
   const filter = [allowTools && sorted(allowTools), sorted(denyTools)];
   return digest([connection(connector), filter, project !== undefined, Boolean(managed?.tokens.length)]);
 }
+
+export const serverFingerprint = (connector: Connector): string => digest(connection(connector));

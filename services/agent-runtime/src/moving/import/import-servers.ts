@@ -5,6 +5,8 @@ import type { Runtime } from "../../runtime.ts";
 import { knownAgents } from "../agent-table.ts";
 import { agentFiles, type Caller, callerOf } from "../caller.ts";
 import { OWN_NAME, ownEntry } from "../formats/own-entry.ts";
+import { openRecords } from "../setup/records.ts";
+import { agentsWithTwins, setUpAgain } from "../setup/twins.ts";
 import { openLedger, shapeOf, stillStanding } from "./ledger.ts";
 import { type ImportPlan, type Match, planImport, type Refusal } from "./plan-import.ts";
 import { discoveredEntries, fileEntries, type SourcedEntry, textEntries } from "./sources.ts";
@@ -53,15 +55,10 @@ function exceptedByAgent(refusals: readonly Refusal[]): Map<string, readonly str
   );
 }
 
-function describeMatch(
-  match: Match,
-  isChosen: boolean,
-  excepted: ReadonlyMap<string, readonly string[]>,
-): ImportedEntry {
+function describeMatch(match: Match, isChosen: boolean, seeItTwice: readonly string[]): ImportedEntry {
   const { connector, entries, isNew } = match;
   const scope = connector.project && `It belongs to ${connector.project}, so it is left off /mcp.`;
-  const twice = entries.find(({ from }) => !scope && excepted.get(from)?.includes(connector.id) === false);
-  const mend = twice && `Run \`hushport setup\` again for ${twice.from}, or its tools appear twice there.`;
+  const mend = !scope && seeItTwice.length > 0 && setUpAgain(seeItTwice);
   const reason =
     isChosen || !isNew ? [whyDisabled(match), scope, mend].filter(Boolean).join(" ") : "It was not chosen.";
   return {
@@ -103,8 +100,14 @@ export async function importServers(runtime: Importer, request: ImportRequest): 
   const { matches, refusals } = await plan(runtime, entries);
   const only = request.only && new Set(request.only);
   const isChosen = (match: Match): boolean => !only || only.has(match.connector.id);
+  const added = matches.filter(({ isNew }) => isNew).map(({ connector }) => connector);
+  const twins = agentsWithTwins((await openRecords(runtime.paths)).value.setups, runtime.connectors.list(), added);
   if (!request.dryRun) await saveMatches(runtime, matches.filter(isChosen));
   const excepted = exceptedByAgent(refusals);
-  const described = matches.map((match) => describeMatch(match, isChosen(match), excepted));
+  const seeItTwice = ({ entries, connector: { id } }: Match): string[] => {
+    const own = entries.map(({ from }) => from).filter((agent) => excepted.get(agent)?.includes(id) === false);
+    return [...new Set([...own, ...(twins.get(id) ?? [])])];
+  };
+  const described = matches.map((match) => describeMatch(match, isChosen(match), seeItTwice(match)));
   return { entries: [...described, ...refusals.map(describeRefusal)], problems };
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import type { JsonObject } from "../../contracts/common.ts";
 import { HushportError } from "../../contracts/errors.ts";
+import { limits } from "../../contracts/limits.ts";
 import { type KnownAgent, knownAgents } from "../agent-table.ts";
 import { agentFiles, type Caller } from "../caller.ts";
 import { readConfigFile } from "../config-file.ts";
@@ -10,6 +11,9 @@ import { type FoundEntry, findEntries } from "../formats/find-entries.ts";
 import { parseConfig, parseSnippet, valueAt } from "../formats/parse-config.ts";
 import { repeatedKeys } from "../formats/repeated-keys.ts";
 import type { Surroundings } from "../formats/variables.ts";
+
+/** Above the limit on connectors, since entries may repeat one server. */
+const MAX_ENTRIES = 5 * limits.connectors;
 
 /** An entry with where it came from. */
 export interface SourcedEntry extends FoundEntry {
@@ -64,6 +68,10 @@ function sourced(
   folder: string,
   switches = {},
 ): SourcedEntry[] {
+  if (found.length > MAX_ENTRIES) {
+    const limit = limits.connectors.toLocaleString("en-US");
+    throw new HushportError("too-large", `${from} has ${found.length} servers. The limit is ${limit} connectors.`);
+  }
   return found.map((entry) => ({
     ...entry,
     switchedOff: entry.switchedOff || valueAt(switches, [entry.name.toLowerCase().trim(), "enabled"]) === false,

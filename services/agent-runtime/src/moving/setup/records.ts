@@ -22,7 +22,9 @@ const SetupRecord = Schema.Struct({
   hadServersKey: Schema.Boolean,
   /** The hash of what was last written; absent once the file holds changes that `original` lacks. */
   written: optional(Schema.String),
+  /** Connectors that setup left out of the `hushport` entry, and those whose entries it merged into it. */
   except: Strings,
+  merged: Strings,
   entries: Schema.Array(EditedEntry),
 });
 export type SetupRecord = typeof SetupRecord.Type;

@@ -1,4 +1,3 @@
-import { mayReach } from "../../agents/access.ts";
 import { HushportError } from "../../contracts/errors.ts";
 import type { SetupReport, SetupRequest } from "../../contracts/moving.ts";
 import type { Runtime } from "../../runtime.ts";
@@ -10,11 +9,14 @@ import { plan as planFor, saveMatches } from "../import/import-servers.ts";
 import { agentEntries } from "../import/sources.ts";
 import { checkUnchanged, editedBytes, readAgentConfig } from "./agent-config.ts";
 import { findGatewayEntry, httpGateway, stdioGateway, tokenFor } from "./gateway-entry.ts";
+import { gatewayScope } from "./gateway-scope.ts";
 import { launcherCommand, writeLauncher } from "./launcher.ts";
 import { maskedDiff } from "./masked-diff.ts";
+import { setupNotes } from "./notes.ts";
 import { EntryPlan } from "./plan-entries.ts";
 import { openRecords } from "./records.ts";
 import { tryMoves } from "./try-moves.ts";
+import { agentsWithTwins, setUpAgain } from "./twins.ts";
 import { undoSetup } from "./undo.ts";
 import { writeSetup } from "./write-setup.ts";
 
@@ -67,19 +69,9 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
   });
   checkUnchanged(config);
 
-  const addedByHand = gateway.own?.except.filter((id) => !record?.except.includes(id)) ?? [];
-  const except = [...new Set([...entries.except, ...addedByHand])].sort();
-  const rights = agents.find(as);
-  const served = [
-    ...connectors.list(),
-    ...(dryRun ? movable.filter((match) => match.isNew).map((match) => match.connector) : []),
-  ].filter(
-    (connector) =>
-      connector.enabled &&
-      !connector.project &&
-      !except.includes(connector.id) &&
-      (!rights || mayReach(rights, connector)),
-  );
+  const unsaved = plan.matches.map(({ connector }) => connector).filter(({ id }) => !connectors.find(id));
+  const known = { stored: connectors.list(), unsaved };
+  const { except, served, held } = gatewayScope(entries, gateway, record, known, agents.find(as));
   const after = http
     ? httpGateway(bridge, gateway, except, url, await tokenFor(runtime, as, gateway, dryRun))
     : stdioGateway(bridge, gateway, except, served);
@@ -91,25 +83,16 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
   if (dryRun) editedBytes(config, edits);
   else {
     await writeLauncher(paths, { ...runtime.env, HUSHPORT_PORT: caller.env.HUSHPORT_PORT });
-    if (edits.length > 0) backup = await writeSetup(paths, records, config, edits, [...entries.except]);
+    if (edits.length > 0) backup = await writeSetup(paths, records, config, edits, held);
   }
 
+  const others = records.value.setups.filter((stored) => stored.agent !== agent.name);
+  const added = movable.filter(({ isNew }) => isNew).map(({ connector }) => connector);
   const notes = [
-    ...entries.notes,
-    entries.merged.size > 0 &&
-      `The tools' names change: each is now ID__TOOL on the server ${OWN_NAME}. Rules, hooks and approvals that go by the old names no longer hold, and the removed entries' own settings are gone. The servers inherit only common variables and their passEnv.`,
-    gateway.isOff && turnItOn,
-    http && `The entry holds the agent's token, and works only while the runtime is running at ${url}.`,
-    http &&
-      Boolean((config.file?.mode ?? 0) & 0o044) &&
-      caller.platform !== "win32" &&
-      `Others can read ${config.path}: run chmod 600 on it.`,
-    dryRun && entries.moved.length > 0 && "No server was started. An entry moves only if its test passes.",
-    !files.installed && `${agent.title} does not seem to be installed: it has no config here.`,
-    ...files.existing
-      .filter((path) => path !== files.main && !files.extra.includes(path))
-      .map((path) => `${path} is left alone.`),
-    backup && `The backup is ${backup}.`,
+    ...setupNotes(request, config, files, entries),
+    ...(gateway.isOff ? [turnItOn] : []),
+    ...[...agentsWithTwins(others, known.stored, added)].map(([id, names]) => `${id}: ${setUpAgain(names)}`),
+    ...(backup ? [`The backup is ${backup}.`] : []),
   ];
   return {
     agent: agent.name,
@@ -120,6 +103,6 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
     moved: entries.moved,
     stayed: entries.stayed,
     needSignIn: [...entries.needSignIn],
-    notes: notes.filter((note) => typeof note === "string"),
+    notes,
   };
 }

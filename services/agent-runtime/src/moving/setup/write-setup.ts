@@ -30,7 +30,7 @@ export async function writeSetup(
   records: Records,
   config: AgentConfig,
   edits: readonly EntryEdit[],
-  except: readonly string[],
+  held: Pick<SetupRecord, "except" | "merged">,
 ): Promise<string | undefined> {
   const { agent, path, file, root } = config;
   const bytes = editedBytes(config, edits);
@@ -48,7 +48,7 @@ export async function writeSetup(
     ...(original && { original }),
     hadServersKey: earlier?.hadServersKey ?? agent.serversKey in root,
     ...(isExact && { written: sha256(bytes) }),
-    except,
+    ...held,
     entries: editedEntries(earlier?.entries ?? [], edits, backup),
   });
   try {

@@ -1,0 +1,33 @@
+import { mayReach } from "../../agents/access.ts";
+import type { Agent } from "../../agents/agents-service.ts";
+import type { Connector } from "../../connector-contract.ts";
+import type { GatewayEntry } from "./gateway-entry.ts";
+import type { EntryPlan } from "./plan-entries.ts";
+import type { SetupRecord } from "./records.ts";
+import { twinsOf } from "./twins.ts";
+
+/** What the `hushport` entry serves. */
+export interface GatewayScope {
+  readonly except: readonly string[];
+  readonly served: readonly Connector[];
+  readonly held: Pick<SetupRecord, "except" | "merged">;
+}
+
+export function gatewayScope(
+  entries: EntryPlan,
+  gateway: GatewayEntry,
+  record: SetupRecord | undefined,
+  known: { readonly stored: readonly Connector[]; readonly unsaved: readonly Connector[] },
+  rights: Agent | undefined,
+): GatewayScope {
+  const merged = new Set([...(record?.merged ?? []), ...entries.merged]);
+  const own = [...known.stored, ...known.unsaved].filter(({ id }) => entries.except.has(id) || merged.has(id));
+  const leftOut = [...entries.except, ...twinsOf(own, known.stored)];
+  const addedByHand = gateway.own?.except.filter((id) => !record?.except.includes(id)) ?? [];
+  const except = new Set([...leftOut, ...addedByHand]);
+  const served = [...known.stored, ...known.unsaved.filter(({ id }) => merged.has(id))].filter(
+    (connector) =>
+      connector.enabled && !connector.project && !except.has(connector.id) && (!rights || mayReach(rights, connector)),
+  );
+  return { except: [...except].sort(), served, held: { except: leftOut, merged: [...merged] } };
+}
