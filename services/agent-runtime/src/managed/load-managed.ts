@@ -38,7 +38,6 @@ async function removeDraftsBeside(path: string): Promise<void> {
 export async function loadManaged({ env, paths, kind, flags }: ManagedRequest): Promise<Managed> {
   const start = flags && kind !== "background" ? startFromFlags(flags, paths) : await readLastStart(paths);
   const declared = await readDeclarations(paths, start);
-  await removeDraftsBeside(declared.authFile.path);
   const resolver = await TokenResolver.open(env, declared, kind === "background" ? start : NEVER_STARTED);
   const connectors = declared.servers.map((server) => managedConnector(server, resolver.resolve(server.needs)));
   const agents = resolveAgents(declared.agents, resolver);
@@ -61,6 +60,9 @@ export async function loadManaged({ env, paths, kind, flags }: ManagedRequest): 
     connectors,
     agents: agents.map(({ agent }) => agent),
     warnings,
-    remember: () => writeLastStart(paths, record),
+    async remember() {
+      await removeDraftsBeside(declared.authFile.path);
+      await writeLastStart(paths, record);
+    },
   };
 }
