@@ -7,7 +7,8 @@ import type { Events } from "./contracts/events.ts";
 import { Gateway } from "./gateway/gateway.ts";
 import { Operator } from "./gateway/operator.ts";
 import type { Managed } from "./managed/load-managed.ts";
-import { createFetch } from "./network/fetch.ts";
+import { removeSetupLeftovers } from "./moving/setup/leftovers.ts";
+import { createFetch, createRequest } from "./network/fetch.ts";
 import { OAuthService } from "./oauth/oauth-service.ts";
 import { Scrubber } from "./secrets/scrubber.ts";
 import { makePrivateFolder, removeAbandonedWrites } from "./storage/files.ts";
@@ -41,13 +42,13 @@ export async function openRuntime(
   const paths = resolvePaths(env);
   await makePrivateFolder(paths.data);
   await Promise.all([...new Set([paths.data, paths.config])].map(removeAbandonedWrites));
+  await removeSetupLeftovers(paths);
 
   const events: Events = new EventEmitter();
   events.setMaxListeners(0);
-  const fetch = createFetch(env);
   const connectors = await ConnectorsService.open(paths, events, managed.connectors);
   const agents = await AgentsService.open(paths, events, managed.agents);
-  const oauth = await OAuthService.open(paths, events, fetch);
+  const oauth = await OAuthService.open(paths, events, createFetch(env));
   const review = await ToolReview.open(paths, events, (id) => connectors.find(id)?.holdChanges === true);
   const agentTokens = managed.agents.map(({ name, token }) => ({
     connectorId: "hushport",
@@ -62,7 +63,7 @@ export async function openRuntime(
   const activity = new ActivityLog(paths, events);
   const log = new ConnectorLog(paths, events);
   const services = { env, paths, events, connectors, agents, oauth, scrubber, review, activity, log };
-  const upstreams = await Upstreams.open({ ...services, fetch });
+  const upstreams = await Upstreams.open({ ...services, request: createRequest(env) });
   const gateway = new Gateway({ ...services, upstreams });
   const operator = new Operator({ ...services, upstreams });
 

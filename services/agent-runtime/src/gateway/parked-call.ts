@@ -25,7 +25,7 @@ export class ParkedCall implements Caller {
   isAllowed: (() => boolean) | undefined;
   readonly client: Session;
   readonly logLevel: string | undefined;
-  readonly #state = STATE_PREFIX + randomUUID();
+  #state = "";
   readonly #questions = new Map<string, Question>();
   readonly #outcome: Promise<JsonObject>;
   #asked = 0;
@@ -118,6 +118,7 @@ export class ParkedCall implements Caller {
     }
     const { parked } = this.client;
     if (parked.size >= MAX_PARKED) parked.values().next().value?.cancel();
+    this.#state = STATE_PREFIX + randomUUID();
     parked.set(this.#state, this);
     this.#expiry = setTimeout(() => this.cancel(), PARKED_MS).unref();
     const inputRequests = Object.fromEntries([...this.#questions].map(([key, { request }]) => [key, request]));

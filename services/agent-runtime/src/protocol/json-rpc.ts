@@ -74,7 +74,7 @@ export function resultOf(response: Message): JsonObject {
   return response.result ?? {};
 }
 
-export function serialize(message: Message | readonly Message[]): string {
+export function serialize(message: Message | readonly unknown[]): string {
   let text: string;
   try {
     text = JSON.stringify(message);
@@ -83,13 +83,4 @@ export function serialize(message: Message | readonly Message[]): string {
   }
   if (text.length > limits.messageBytes) throw tooLarge();
   return text;
-}
-
-/** A response that cannot be sent becomes the reason why. */
-export function serializeResponse(response: Message): string {
-  try {
-    return serialize(response);
-  } catch (error) {
-    return serialize(errorResponse(response.id ?? null, error));
-  }
 }

@@ -70,9 +70,24 @@ export class LineWriter {
     return this.stream.writableLength + this.#waiting.length;
   }
 
+  /** Bytes go out as they are, after what is waiting. */
+  writePieces(pieces: readonly (string | Buffer)[]): void {
+    for (const piece of pieces) {
+      if (typeof piece === "string") this.#add(piece);
+      else {
+        this.flush();
+        if (this.stream.writable) this.stream.write(piece);
+      }
+    }
+  }
+
   write(line: string): void {
+    this.#add(`${line}\n`);
+  }
+
+  #add(text: string): void {
     if (!this.#waiting) setImmediate(this.flush);
-    this.#waiting += `${line}\n`;
+    this.#waiting += text;
   }
 
   readonly flush = (): void => {

@@ -4,11 +4,13 @@ import * as Schema from "effect/Schema";
 import { makePrivateFolder, readText } from "./files.ts";
 
 const FLUSH_MS = 200;
-const MAX_WAITING = 50_000;
+const BATCH = 128;
+const MAX_WAITING_BATCHES = 1_000;
 
 /** JSON lines written in batches, in two files of about `maxBytes` each. A failed write loses only its batch. */
 export class Journal<T> {
-  #waiting: T[] = [];
+  #fresh: T[] = [];
+  #waiting: Buffer[] = [];
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<void> = Promise.resolve();
 
@@ -20,7 +22,7 @@ export class Journal<T> {
   ) {}
 
   append(entry: T): void {
-    if (this.#waiting.length < MAX_WAITING) this.#waiting.push(entry);
+    if (this.#fresh.push(entry) >= BATCH) this.#seal();
     this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
   }
 
@@ -45,14 +47,23 @@ export class Journal<T> {
     return found.reverse();
   }
 
+  /** As bytes, entries that wait for the disk are no work for the garbage collector. */
+  #seal(): void {
+    const entries = this.#fresh;
+    this.#fresh = [];
+    if (entries.length === 0 || this.#waiting.length >= MAX_WAITING_BATCHES) return;
+    this.onBatch(entries);
+    this.#waiting.push(Buffer.from(entries.map((entry) => `${JSON.stringify(entry)}\n`).join("")));
+  }
+
   async #write(): Promise<void> {
+    this.#seal();
     const batch = this.#waiting;
     this.#waiting = [];
     this.#timer = undefined;
     if (batch.length === 0) return;
-    this.onBatch(batch);
     await makePrivateFolder(dirname(this.path));
-    await appendFile(this.path, batch.map((entry) => `${JSON.stringify(entry)}\n`).join(""), { mode: 0o600 });
+    await appendFile(this.path, Buffer.concat(batch), { mode: 0o600 });
     if ((await stat(this.path)).size > this.maxBytes) await rename(this.path, `${this.path}.1`);
   }
 }

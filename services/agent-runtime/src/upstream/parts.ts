@@ -1,7 +1,7 @@
 import type { ConnectorsService } from "../connectors-service.ts";
 import type { Environment } from "../contracts/common.ts";
 import type { Events } from "../contracts/events.ts";
-import type { Fetch } from "../network/fetch.ts";
+import type { HttpRequest } from "../network/fetch.ts";
 import type { OAuthService } from "../oauth/oauth-service.ts";
 import type { Scrubber } from "../secrets/scrubber.ts";
 import type { Paths } from "../storage/paths.ts";
@@ -16,7 +16,7 @@ export interface UpstreamServices {
   readonly paths: Paths;
   readonly events: Events;
   readonly connectors: ConnectorsService;
-  readonly fetch: Fetch;
+  readonly request: HttpRequest;
   readonly oauth: OAuthService;
   readonly scrubber: Scrubber;
   readonly review: ToolReview;

@@ -6,6 +6,7 @@ import { obstacleOf } from "../../upstream/health.ts";
 import type { Call } from "../call.ts";
 import { wrapUri } from "../resource-uris.ts";
 import { toolForLegacy } from "../revision-fit.ts";
+import { sharedList } from "../shared-lists.ts";
 
 export async function learn(call: Call, kind: ListKind, params: JsonObject = {}): Promise<void> {
   if (params.cursor) throw new RpcError(rpcCodes.invalidParams, "Invalid cursor: every list comes whole");
@@ -25,7 +26,7 @@ export async function listTools(call: Call, params: JsonObject): Promise<JsonObj
   if (agent.search) return { tools: searchModeTools };
   await learn(call, "tools", params);
   const tools = view.list("tools");
-  return { tools: era === "legacy" ? tools.map(toolForLegacy) : tools };
+  return { tools: sharedList(era === "legacy" ? tools.map(toolForLegacy) : tools) };
 }
 
 export async function listPrompts(call: Call, params: JsonObject): Promise<JsonObject> {

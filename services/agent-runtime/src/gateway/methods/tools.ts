@@ -6,23 +6,12 @@ import { RpcError, rpcCodes } from "../../protocol/json-rpc.ts";
 import { headerAgrees, mirroredArguments } from "../../protocol/param-headers.ts";
 import { stepSearch } from "../../tools/search-mode.ts";
 import type { Call } from "../call.ts";
+import { sharedList } from "../shared-lists.ts";
 import type { Found } from "../view.ts";
 import { findLive, forward, type Sender, textParam } from "./forward.ts";
 import { learn } from "./lists.ts";
 
 const NAME_SHOWN = 200;
-const SEARCHED_LISTS_KEPT = 8;
-
-const searchedLists: (readonly Tool[])[] = [];
-
-/** Equal lists become one array, by which search keeps its index. */
-function stable(tools: readonly Tool[]): readonly Tool[] {
-  const same = searchedLists.find(
-    (list) => list.length === tools.length && list.every((tool, at) => tool === tools[at]),
-  );
-  if (!same && searchedLists.unshift(tools) > SEARCHED_LISTS_KEPT) searchedLists.pop();
-  return same ?? tools;
-}
 
 function checkParamHeaders({ reply: { headers } }: Call, tool: Tool, args: unknown): void {
   for (const [header, value] of headers ? mirroredArguments(tool, args) : []) {
@@ -83,7 +72,7 @@ async function callNamed(
 async function callInSearchMode(sender: Sender, params: JsonObject, call: Call): Promise<JsonObject> {
   const visible = async (): Promise<readonly Tool[]> => {
     await learn(call, "tools");
-    return stable(call.client.view.list("tools"));
+    return sharedList(call.client.view.list("tools"));
   };
   const name = textParam(params, "name");
   const step = await stepSearch(name, params.arguments, visible);

@@ -5,7 +5,7 @@ import { mayReach } from "../../agents/access.ts";
 import { BridgeHello } from "../../contracts/bridge.ts";
 import { decode } from "../../contracts/decode.ts";
 import { asHushportError, HushportError } from "../../contracts/errors.ts";
-import { errorResponse, serializeResponse, tooLarge } from "../../protocol/json-rpc.ts";
+import { errorResponse, tooLarge } from "../../protocol/json-rpc.ts";
 import { idAtEdges, LineWriter, splitLines } from "../../protocol/lines.ts";
 import { parseJson } from "../../protocol/parse.ts";
 import type { Runtime } from "../../runtime.ts";
@@ -13,6 +13,7 @@ import { resolvePaths } from "../../storage/paths.ts";
 import type { Owner } from "../../upstream/client.ts";
 import { verdictOn } from "./back-pressure.ts";
 import { type Channel, Conversation } from "./conversation.ts";
+import { encode, encodeBatch } from "./encode.ts";
 
 const PAUSE_BACKLOG = 4 * 1024 * 1024;
 const ANNOUNCE_AFTER_MS = 100;
@@ -29,10 +30,10 @@ export function acceptBridge(runtime: Runtime, socket: Duplex, head: Buffer): vo
     send(message) {
       const verdict = verdictOn(message, writer.backlog);
       if (verdict === "disconnect") socket.destroy();
-      else if (verdict === "send") writer.write(serializeResponse(message));
+      else if (verdict === "send") writer.writePieces([...encode(message), "\n"]);
       if (socket.writableLength > PAUSE_BACKLOG) socket.pause();
     },
-    sendBatch: (messages) => writer.write(`[${messages.map(serializeResponse).join(",")}]`),
+    sendBatch: (messages) => writer.writePieces([...encodeBatch(messages), "\n"]),
     close() {
       writer.flush();
       socket.end();

@@ -4,19 +4,11 @@ import { HushportError } from "../../contracts/errors.ts";
 import { agreementOfInitialize, isModern, unsupportedRevision } from "../../gateway/envelope.ts";
 import { isRequest, type Request, routeOther, routeRequest } from "../../gateway/router.ts";
 import type { Session } from "../../gateway/session.ts";
-import {
-  errorResponse,
-  type Message,
-  type RequestId,
-  RpcError,
-  rpcCodes,
-  serialize,
-  serializeResponse,
-  tooLarge,
-} from "../../protocol/json-rpc.ts";
+import { errorResponse, type Message, type RequestId, RpcError, rpcCodes, tooLarge } from "../../protocol/json-rpc.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { legacyRevisions, MODERN_REVISION } from "../../protocol/revisions.ts";
 import type { Runtime } from "../../runtime.ts";
+import { encode, encodeBatch } from "./encode.ts";
 import { type Address, addressOf, agreementOfModernRequest, readBody } from "./http-checks.ts";
 import { HttpReply, sendJson } from "./http-reply.ts";
 import { HttpSessions, type Visitor } from "./http-sessions.ts";
@@ -45,7 +37,7 @@ const noSuchSession = (): Refusal => new Refusal(404, "Session not found. Start 
 function refuse(response: ServerResponse, error: unknown, id: RequestId | null = null): void {
   const isTooLarge = error instanceof HushportError && error.code === "too-large";
   const { status, headers } = error instanceof Refusal ? error : { status: isTooLarge ? 413 : 400, headers: undefined };
-  sendJson(response, status, serialize(errorResponse(id, error)), headers);
+  sendJson(response, status, encode(errorResponse(id, error)), headers);
 }
 
 /** Streamable HTTP in both eras, as a thin front to the router. */
@@ -137,7 +129,7 @@ export class HttpFront {
     const reply = new HttpReply(response);
     const cancel = routeBatch(this.#legacySession(visitor, request), batch, reply, (answers) => {
       if (!response.headersSent && answers.length === 0) response.writeHead(202).end();
-      else if (!response.headersSent) sendJson(response, 200, `[${answers.map(serializeResponse).join(",")}]`);
+      else if (!response.headersSent) sendJson(response, 200, encodeBatch(answers));
       else {
         for (const answer of answers) reply.send(answer);
         reply.finish();

@@ -8,22 +8,16 @@ import {
 import type { Connector } from "../../connector-contract.ts";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
 import type { Fetch } from "../../network/fetch.ts";
-import type { OAuthService } from "../../oauth/oauth-service.ts";
 import { type Message, type RequestId, tooLarge } from "../../protocol/json-rpc.ts";
 import { idAtEdges } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { fillRequest } from "../../secrets/placeholders.ts";
 import { type Link, type LinkEvents, Refused, SessionExpired } from "../link.ts";
 import { within } from "../within.ts";
-import { connectorFetch } from "./connector-fetch.ts";
+import { connectorFetch, type HttpParts } from "./connector-fetch.ts";
 import { statusFailure, streamEnded } from "./failures.ts";
 
 const GOODBYE_WAIT_MS = 500;
-
-interface HttpParts {
-  readonly fetch: Fetch;
-  readonly oauth: OAuthService;
-}
 
 function errorInBody(body: unknown): Message["error"] {
   try {
@@ -36,7 +30,7 @@ function errorInBody(body: unknown): Message["error"] {
 
 export function openStreamableLink(connector: Connector, parts: HttpParts, events: LinkEvents): Promise<Link> {
   const streams = new Map<RequestId, AbortController>();
-  const fetch = connectorFetch(connector, parts, (body) => events.failed(idAtEdges(String(body)) ?? null, tooLarge()));
+  const fetch = connectorFetch(connector, parts, (body) => events.failed(idAtEdges(body ?? "") ?? null, tooLarge()));
   const transport = new StreamableHTTPClientTransport(fillRequest(connector).url, { fetch });
   transport.onmessage = (message) => events.message(message as Message);
 

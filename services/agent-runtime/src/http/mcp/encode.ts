@@ -1,0 +1,37 @@
+import { errorResponse, type Message, serialize } from "../../protocol/json-rpc.ts";
+
+/** One message's JSON, in order. */
+export type Pieces = readonly (string | Buffer)[];
+
+const LARGE_TEXT = 16 * 1024;
+
+const encodedLists = new WeakMap<object, Buffer>();
+
+/** Agents that see the same tools are sent the same bytes, made once. */
+function encodeListing(message: Message, tools: readonly unknown[]): Pieces {
+  const list = encodedLists.get(tools) ?? Buffer.from(serialize(tools));
+  encodedLists.set(tools, list);
+  const { tools: _, ...rest } = message.result ?? {};
+  const withEmptyListLast = serialize({ jsonrpc: "2.0", id: message.id, result: { ...rest, tools: [] } });
+  return [withEmptyListLast.slice(0, -"[]}}".length), list, "}}"];
+}
+
+/** A response that cannot be sent becomes the reason why, and any other such message a log line. */
+export function encode(message: Message): Pieces {
+  try {
+    const tools = message.result?.tools;
+    if (Array.isArray(tools)) return encodeListing(message, tools);
+    const text = serialize(message);
+    return [text.length > LARGE_TEXT ? Buffer.from(text) : text];
+  } catch (error) {
+    const failure = errorResponse(message.id ?? null, error);
+    const params = { level: "error", data: failure.error?.message };
+    return [
+      serialize(message.method === undefined ? failure : { jsonrpc: "2.0", method: "notifications/message", params }),
+    ];
+  }
+}
+
+export function encodeBatch(messages: readonly Message[]): Pieces {
+  return [...messages.flatMap((message, at) => [at === 0 ? "[" : ",", ...encode(message)]), "]"];
+}
