@@ -3,7 +3,10 @@ import { idAtEdges } from "../protocol/lines.ts";
 
 const REPLAY_ID = "hushport-replay";
 const LARGE_LINE = 64 * 1024;
-const RESPONSE_START = /^\{"jsonrpc":"2\.0","id":[^,]*,"(result|error)":/;
+const LONGEST_PARSED = 1024 * 1024;
+const RESPONSE_START = /^\{"jsonrpc":"2\.0","id":([^,]*),"(?:result|error)":/;
+
+const setUpKey = (method: unknown, params: Message["params"]): string => JSON.stringify([method, params?.uri]);
 
 function messagesIn(line: string): Message[] {
   try {
@@ -27,13 +30,14 @@ export class SessionMemory {
   sent(line: string): void {
     const largeId = line.length > LARGE_LINE && line.includes('"method"') ? idAtEdges(line) : undefined;
     if (largeId !== undefined) this.#open.add(largeId);
-    else for (const message of messagesIn(line)) this.#note(message);
+    else if (line.length <= LONGEST_PARSED) for (const message of messagesIn(line)) this.#note(message);
   }
 
   /** False for the answer to a replayed request, which the agent must not see. */
   received(line: string): boolean {
-    const answers = RESPONSE_START.test(line.slice(0, 256))
-      ? [idAtEdges(line)]
+    const leadingId = RESPONSE_START.exec(line.slice(0, 256))?.[1];
+    const answers = leadingId
+      ? [JSON.parse(leadingId) as RequestId | null]
       : messagesIn(line)
           .filter(({ method }) => !method)
           .map(({ id }) => id);
@@ -63,14 +67,14 @@ export class SessionMemory {
     if (method === undefined || id === undefined || id === null) return;
     if (method === "subscriptions/listen") this.#listens.set(id, message);
     else this.#open.add(id);
-    if (method === "resources/unsubscribe") this.#setUp.delete(`resources/subscribe ${params?.uri}`);
+    if (method === "resources/unsubscribe") this.#setUp.delete(setUpKey("resources/subscribe", params));
     if (["initialize", "logging/setLevel", "resources/subscribe"].includes(method)) this.#asked.set(id, message);
   }
 
   #answered(id: RequestId, line: string): void {
     const asked = this.#asked.get(id);
     if (asked && messagesIn(line).some(({ result }) => result))
-      this.#setUp.set(`${asked.method} ${asked.params?.uri}`, asked);
+      this.#setUp.set(setUpKey(asked.method, asked.params), asked);
     this.#asked.delete(id);
     this.#open.delete(id);
     this.#listens.delete(id);

@@ -31,7 +31,10 @@ export function claimedLogLevel({ params }: Message): string | undefined {
 
 export function isModern(message: Message): boolean {
   const claimed = claimedRevision(message);
-  return message.method === "server/discover" || (claimed !== undefined && !legacyRevisions.includes(String(claimed)));
+  return (
+    message.method === "server/discover" ||
+    (claimed !== undefined && !legacyRevisions.some((known) => known === claimed))
+  );
 }
 
 export function unsupportedRevision(requested: unknown): RpcError {

@@ -60,7 +60,8 @@ export class Notices {
 
   /** A server may name a part of what was subscribed to. */
   resourceUpdated(connectorId: string, { method = "", params }: Message): void {
-    const updated = String(params?.uri);
+    const updated = params?.uri;
+    if (typeof updated !== "string") return;
     for (const listener of this.listeners) {
       for (const [asked, { connectorId: owner, uri }] of listener.resources) {
         const part = updated.slice(uri.length);

@@ -128,7 +128,8 @@ export class Peer {
       this.onMessage({ ...message, params });
       return;
     }
-    const pending = this.#pending.get(Number(params?.progressToken));
+    const pending =
+      typeof params?.progressToken === "object" ? undefined : this.#pending.get(Number(params?.progressToken));
     if (pending?.progressToken === undefined) return;
     pending.caller?.notify(notification(message.method, { ...params, progressToken: pending.progressToken }));
   }

@@ -95,7 +95,7 @@ export async function listen(call: Call, params: JsonObject): Promise<JsonObject
   const kinds = listKinds.filter((kind) => filter[`${kind}ListChanged`] === true);
   const listener: Listener = { outlet: call.reply, subscriptionId: call.id, kinds, resources: new Map() };
   const ended = new Promise<void>((end) => (call.onCancel = end));
-  const uris = Array.isArray(filter.resourceSubscriptions) ? filter.resourceSubscriptions.map(String) : [];
+  const uris = [filter.resourceSubscriptions].flat().filter((uri) => typeof uri === "string");
   await Promise.allSettled(uris.slice(0, MAX_SUBSCRIPTIONS).map((uri) => follow(call, listener, uri)));
   const agreed = Object.fromEntries(kinds.map((kind) => [`${kind}ListChanged`, true]));
   const resourceSubscriptions = listener.resources.size > 0 ? [...listener.resources.keys()] : undefined;

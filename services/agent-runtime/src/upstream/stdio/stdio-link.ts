@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
 import { limits } from "../../contracts/limits.ts";
-import { type Message, serialize, tooLarge } from "../../protocol/json-rpc.ts";
+import { errorResponse, type Message, serialize, tooLarge } from "../../protocol/json-rpc.ts";
 import { idAtEdges, LineWriter, splitLines } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import type { Scrubber } from "../../secrets/scrubber.ts";
@@ -12,9 +12,12 @@ import type { LaunchPlan } from "./launch-plan.ts";
 import { OutputLog } from "./output-log.ts";
 import type { ProcessRegister } from "./process-register.ts";
 import { descendantsOf, endProcessGroups } from "./process-tree.ts";
+import { readInTurns } from "./read-in-turns.ts";
 
 const EXIT_WAIT_MS = 500;
 const OUTPUT_WAIT_MS = 200;
+const SHORTEST_MESSAGE = '{"jsonrpc":"2.0","method":""}'.length;
+const SERVERS_OWN = /^\s*\{(\s*"(jsonrpc|id)"\s*:[^,]*,)*\s*"(method|params)"/;
 
 export interface StdioParts {
   readonly id: string;
@@ -40,6 +43,7 @@ class StdioLink implements Link {
   readonly #input: LineWriter;
   readonly #stderr: OutputLog;
   readonly #banners: OutputLog;
+  readonly #noise: string[] = [];
   readonly #exited: Promise<unknown>;
   #closing: Promise<void> | undefined;
 
@@ -53,9 +57,15 @@ class StdioLink implements Link {
     this.#input = new LineWriter(child.stdin);
     this.#stderr = new OutputLog(parts.scrubber.stream(parts.id), parts.log);
     this.#banners = new OutputLog(parts.scrubber.stream(parts.id), parts.log);
-    const oversized = (edges: string): void => events.failed(idAtEdges(edges), tooLarge());
-    child.stdout.on("data", splitLines({ line: (text) => this.#read(text), oversized }));
-    child.stderr.setEncoding("utf8").on("data", (text: string) => this.#stderr.push(text));
+    const split = splitLines({
+      line: (text) => this.#read(text),
+      oversized: (edges) => this.#refuse(edges, tooLarge()),
+    });
+    readInTurns(child.stdout, (chunk: Buffer) => {
+      split(chunk);
+      if (this.#noise.length > 0) this.#banners.push(`${this.#noise.splice(0).join("\n")}\n`);
+    });
+    readInTurns(child.stderr.setEncoding("utf8"), (text: string) => this.#stderr.push(text));
     child.stdout.on("end", () => this.close());
     child.stdin.on("error", () => this.close());
     const outputEnded = new Promise((done) => child.once("close", done));
@@ -104,17 +114,24 @@ class StdioLink implements Link {
   #read(text: string): void {
     let value: unknown;
     try {
-      value = /^\s*[{[]/.test(text) ? parseJson(text) : undefined;
+      value = text.length >= SHORTEST_MESSAGE && /^\s*[{[]/.test(text) ? parseJson(text) : undefined;
     } catch (error) {
-      if (error instanceof HushportError) this.events.failed(idAtEdges(text) ?? null, error);
+      if (error instanceof HushportError) this.#refuse(text, error);
     }
     if (isMessage(value)) this.events.message(value);
     else if (Array.isArray(value) && value.some(isMessage)) value.filter(isMessage).forEach(this.events.message);
     else this.#readNoise(text);
   }
 
+  /** The ids of a server's own requests are not Hushport's, so such a message fails no call. */
+  #refuse(text: string, error: HushportError): void {
+    const id = idAtEdges(text);
+    if (!SERVERS_OWN.test(text.slice(0, 256))) this.events.failed(id, error);
+    else if (id !== undefined && this.#input.backlog < limits.messageBytes) this.send(errorResponse(id, error));
+  }
+
   #readNoise(text: string): void {
-    this.#banners.push(`${text}\n`);
+    this.#noise.push(text);
     const id = text.includes('"jsonrpc"') && !text.includes('"method"') ? idAtEdges(text) : undefined;
     if (id === undefined) return;
     const message = `The server of ${this.parts.id} sent an answer that is not valid. See \`hushport logs ${this.parts.id}\`.`;
