@@ -19,7 +19,7 @@ export function checkPath(env: Environment, connectors: readonly ConnectorView[]
     level: "problem",
     subject: "PATH",
     message: isOnPath(env, command)
-      ? `${command} is on this shell's PATH but not on the runtime's. Start the runtime again from this shell.`
+      ? `${command} is on this shell's PATH but not on the runtime's. Run \`hushport restart\` here.`
       : `${command} is not on PATH. Install it, or give the connector its full path.`,
   }));
 }

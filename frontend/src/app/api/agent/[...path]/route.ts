@@ -1,1 +1,1 @@
-export { DELETE, GET, PATCH, POST } from "@/app/api/forward.ts";
+export { DELETE, GET, PATCH, POST, PUT } from "@/app/api/forward.ts";
