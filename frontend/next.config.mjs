@@ -4,6 +4,7 @@ export default {
   poweredByHeader: false,
   compress: false,
   images: { unoptimized: true },
+  experimental: { preloadEntriesOnStart: false },
   typescript: { ignoreBuildErrors: true },
   turbopack: { root: dirname(import.meta.dirname) },
 };

@@ -1,5 +1,10 @@
+"use client";
+
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 
+const App = dynamic(() => import("@/features/shell/app").then(({ App }) => App), { ssr: false });
+
 export default function Page(): ReactNode {
-  return <h1>Hushport</h1>;
+  return <App />;
 }

@@ -1,0 +1,103 @@
+import type { ConnectorInput, ConnectorView } from "@hushport/agent-runtime/connector-contract";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useState } from "react";
+import { ApiError, codeOf } from "@/api/client";
+import { Button } from "@/components/button";
+import { closeDialog, Modal, showDialog } from "@/components/dialog";
+import { ErrorNotice, Notice } from "@/components/notice";
+import { navigate } from "@/lib/route";
+import { latestView, saveConnector, testConnector } from "../connectors/connector-data";
+import { ConnectorFields } from "./connector-fields";
+import { type Draft, draftOf, type Errors, errorsOf, inputOf } from "./draft";
+import { ManagedNotice } from "./managed-notice";
+import { QuickFill } from "./quick-fill";
+
+function placed(error: unknown, draft: Draft): Errors {
+  if (!(error instanceof ApiError) || !error.field || error.code !== "invalid-input") return {};
+  const [field = ""] = error.field.split(".");
+  if (!(field in draft)) return {};
+  const isRow = field === "env" || field === "headers";
+  return { [isRow ? error.field : field]: error.message.replace(`${error.field}: `, "") };
+}
+
+function Editor({ edited }: { edited?: ConnectorView }): ReactNode {
+  const [draft, setDraft] = useState(() => draftOf(edited));
+  const [errors, setErrors] = useState<Errors>({});
+  const save = useMutation({
+    mutationFn: saveConnector,
+    onError: (error) => setErrors(placed(error, draft)),
+    onSuccess: (_, { id, enabled }: ConnectorInput) => {
+      closeDialog();
+      if (!edited) navigate("connectors");
+      if (enabled !== false) void testConnector(id);
+    },
+  });
+
+  useEffect(() => {
+    if (Object.keys(errors).length === 0) return;
+    document.querySelector("[role=dialog] p[role=alert]")?.scrollIntoView({ block: "nearest" });
+    document.querySelector<HTMLElement>("[role=dialog] [aria-invalid=true]")?.focus();
+  }, [errors]);
+
+  const change = (fields: Partial<Draft>): void => {
+    setDraft((current) => ({ ...current, ...fields }));
+    setErrors({});
+    if (save.isError) save.reset();
+  };
+  const submit = (revision: number | undefined): void => {
+    const found = errorsOf(draft);
+    setErrors(found);
+    if (Object.keys(found).length === 0) save.mutate({ ...inputOf(draft), revision });
+  };
+  const newer = edited && codeOf(save.error) === "conflict" ? latestView(edited.id) : undefined;
+
+  function notice(): ReactNode {
+    if (codeOf(save.error) === "exists") {
+      const replace = (
+        <Button small look="danger" onClick={() => submit(undefined)}>
+          Replace it
+        </Button>
+      );
+      return (
+        <Notice tone="bad" action={replace}>
+          A connector with the id {draft.id} exists. If you replace it, its stored values cannot be got back.
+        </Notice>
+      );
+    }
+    const reload = newer && (
+      <Button small onClick={() => openEditor(newer)}>
+        Load the newer one
+      </Button>
+    );
+    return Object.keys(placed(save.error, draft)).length === 0 && <ErrorNotice error={save.error} action={reload} />;
+  }
+
+  return (
+    <Modal
+      wide
+      title={edited ? `Edit ${edited.name}` : "New connector"}
+      notice={notice()}
+      onSubmit={() => submit(edited?.revision ?? 0)}
+      actions={
+        <Button type="submit" look="primary" busy={save.isPending}>
+          Save
+        </Button>
+      }
+    >
+      {!edited && <QuickFill onFill={(input) => change(draftOf(input))} />}
+      <ConnectorFields draft={draft} edited={edited} errors={errors} onChange={change} />
+    </Modal>
+  );
+}
+
+export function openEditor(connector?: ConnectorView): void {
+  showDialog(
+    connector?.managed ? (
+      <Modal title={connector.name} closeLabel="Done">
+        <ManagedNotice connector={connector} />
+      </Modal>
+    ) : (
+      <Editor edited={connector} />
+    ),
+  );
+}
