@@ -15,13 +15,16 @@ async function load(url: string): Promise<NextHandler> {
   const manifest = join(dir, ".next/required-server-files.json");
   const built = await readText(manifest);
   if (!built) throw new HushportError("runtime-unavailable", "The app has not been built. Run `npm run build`.");
+  const { config } = JSON.parse(built);
+  // Next.js would otherwise copy each page that it serves into the install folder.
+  config.experimental.isrFlushToDisk = false;
   // As Next.js's standalone server does, so that it needs none of its build tools. The runtime's own
   // environment was copied before this, so no server inherits these.
   Object.assign(process.env, {
     NODE_ENV: "production",
     NEXT_UNHANDLED_REJECTION_FILTER: "disabled",
     NEXT_TELEMETRY_DISABLED: "1",
-    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(built).config),
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
   });
   const { hostname, port } = new URL(url);
   const next: CreateNext = createRequire(manifest)("next");

@@ -1,5 +1,7 @@
+import { parse } from "node:path";
 import type { Environment } from "../contracts/common.ts";
 import type { ServeFlags, StartKind } from "../contracts/managed.ts";
+import { installRoot } from "../control/launcher.ts";
 import type { Lock } from "../storage/lock.ts";
 import { resolvePaths } from "../storage/paths.ts";
 import { reportFault } from "./faults.ts";
@@ -30,10 +32,14 @@ function surviveFaults(report: (error: unknown) => void): void {
 
 /** Runs the runtime in this process until it is stopped. */
 export function serve(request: ServeRequest): Promise<void> {
-  const { ELECTRON_RUN_AS_NODE: _, ...env } = request.env;
+  const { ELECTRON_RUN_AS_NODE: _, ...given } = request.env;
+  const paths = resolvePaths(given);
+  const env = given.HUSHPORT_HOME ? { ...given, HUSHPORT_HOME: paths.data } : given;
+  // Next.js finds its files by a path relative to the working folder, which cannot cross drives on Windows.
+  if (parse(process.cwd()).root !== parse(installRoot).root) process.chdir(parse(installRoot).root);
   return new Promise((resolve, reject) => {
     const onEnd = (error?: unknown): void => (error ? reject(error) : resolve());
-    const host = new Host({ ...request, env, paths: resolvePaths(env), onEnd });
+    const host = new Host({ ...request, env, paths, onEnd });
     surviveFaults((error) => request.warn(reportFault(host.runtime, error)));
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => host.stop().catch(reject));
     host.start().then(() => request.onReady(host.url), reject);
