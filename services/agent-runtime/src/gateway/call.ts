@@ -20,6 +20,7 @@ export interface Reply extends Outlet {
 export class Call implements Caller {
   isCancelled = false;
   isOver = false;
+  readonly #ticket: number;
   onCancel: (() => void) | undefined;
   /** Whether the agent may still make this call, asked when its rights change. */
   isAllowed: (() => boolean) | undefined;
@@ -29,7 +30,9 @@ export class Call implements Caller {
     readonly id: RequestId,
     readonly reply: Reply,
     readonly logLevel: string | undefined,
-  ) {}
+  ) {
+    this.#ticket = client.calls.add(this);
+  }
 
   notify(message: Message): void {
     if (!this.isOver && this.client.wants(message, this.logLevel)) this.reply.send(message);
@@ -42,7 +45,8 @@ export class Call implements Caller {
   finish(response?: Message): void {
     if (this.isOver) return;
     this.isOver = true;
-    this.client.forget(this);
+    this.client.calls.take(this.#ticket);
+    if (this.isCancelled) this.client.asks.withdraw(this);
     this.reply.finish(response);
   }
 

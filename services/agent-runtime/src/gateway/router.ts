@@ -29,7 +29,6 @@ async function answer(call: Call, { id, method, params = {} }: Request): Promise
 export function routeRequest(session: Session, request: Request, reply: Reply): Call {
   const logLevel = session.era === "modern" ? claimedLogLevel(request) : session.logLevel;
   const call = new Call(session, request.id, reply, logLevel);
-  session.calls.add(call);
   session.lastUsed = Date.now();
   session.parts.agents.seen(session.agent.name);
   void answer(call, request);

@@ -1,6 +1,7 @@
 import type { Agent } from "../agents/agents-service.ts";
 import type { Connector } from "../connector-contract.ts";
 import type { JsonObject } from "../contracts/common.ts";
+import { InFlight } from "../protocol/in-flight.ts";
 import { errorResponse, type Message, methodNotFound, RpcError, rpcCodes } from "../protocol/json-rpc.ts";
 import {
   capabilityFor,
@@ -50,7 +51,7 @@ export class Session implements Client {
   readonly line: Line;
   readonly era: Era;
   readonly view: View;
-  readonly calls = new Set<Call>();
+  readonly calls = new InFlight<Call>();
   readonly parked = new Map<string, ParkedCall>();
   readonly taskOwners = new Map<unknown, string>();
   readonly notices = new Notices();
@@ -154,11 +155,6 @@ export class Session implements Client {
     const connector = this.parts.connectors.find(connectorId);
     const isHeard = this.era === "legacy" && connector && this.view.covers(connector);
     if (isHeard && this.wants(message, this.logLevel)) this.line.send(message);
-  }
-
-  forget(call: Call): void {
-    this.calls.delete(call);
-    if (call.isCancelled) this.asks.withdraw(call);
   }
 
   /** After a change of rights. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../contracts/common.ts";
 import { HushportError } from "../contracts/errors.ts";
 import { limits } from "../contracts/limits.ts";
+import { InFlight } from "../protocol/in-flight.ts";
 import { isObject, type Message, notification, type RequestId, RpcError } from "../protocol/json-rpc.ts";
 import type { Era } from "../protocol/revisions.ts";
 import type { Caller } from "./client.ts";
@@ -30,9 +31,8 @@ export class Peer {
   era: Era = "legacy";
   onMessage: (message: Message) => void = () => {};
   onClosed: (error: HushportError) => void = () => {};
-  readonly #pending = new Map<RequestId, Pending>();
+  readonly #pending = new InFlight<Pending>();
   #link: Link | undefined;
-  #lastId = 0;
   #closedBy: HushportError | undefined;
 
   private constructor(private readonly scrub: Scrub) {}
@@ -57,7 +57,7 @@ export class Peer {
 
   /** Those whose requests are open, oldest first. */
   get callers(): Caller[] {
-    return [...this.#pending.values()].flatMap(({ caller }) => caller ?? []);
+    return [...this.#pending].flatMap(({ caller }) => caller ?? []);
   }
 
   useRevision(revision: string): void {
@@ -72,13 +72,17 @@ export class Peer {
       if (this.#pending.size >= limits.openRequests) {
         throw new HushportError("too-large", `At most ${limits.openRequests} requests may wait on one server.`);
       }
-      const id = ++this.#lastId;
       const meta = params?._meta;
       const progressToken = isObject(meta) ? meta.progressToken : undefined;
+      const id = this.#pending.add({ resolve, reject, caller, progressToken });
       const sent =
         progressToken === undefined ? params : { ...params, _meta: { ...(meta as object), progressToken: id } };
-      this.#link?.send({ jsonrpc: "2.0", id, method, params: sent }, options.headers);
-      this.#pending.set(id, { resolve, reject, caller, progressToken });
+      try {
+        this.#link?.send({ jsonrpc: "2.0", id, method, params: sent }, options.headers);
+      } catch (error) {
+        this.#pending.take(id);
+        throw error;
+      }
       if (caller) caller.onCancel = () => this.#cancel(id);
       signal?.addEventListener("abort", () => this.#cancel(id), { once: true });
       options.onSent?.(id);
@@ -98,15 +102,14 @@ export class Peer {
     await this.#link?.close();
   }
 
-  #take(id: RequestId, isAnswered: boolean): Pending | undefined {
-    const pending = this.#pending.get(id);
-    this.#pending.delete(id);
+  #take(id: number, isAnswered: boolean): Pending | undefined {
+    const pending = this.#pending.take(id);
     this.#link?.release(id, isAnswered);
     return pending;
   }
 
-  #cancel(id: RequestId): void {
-    if (!this.#pending.has(id)) return;
+  #cancel(id: number): void {
+    if (!this.#pending.get(id)) return;
     const isTold = this.#link?.release(id, false) && this.era === "modern";
     this.#take(id, false)?.reject(cancelled());
     if (!isTold) void this.tell(notification("notifications/cancelled", { requestId: id }));
@@ -114,7 +117,8 @@ export class Peer {
 
   #fail(id: RequestId | null | undefined, error: Error): void {
     if (id === null) return;
-    for (const each of id === undefined ? [...this.#pending.keys()] : [id]) this.#take(each, false)?.reject(error);
+    for (const each of id === undefined ? this.#pending.tickets() : [Number(id)])
+      this.#take(each, false)?.reject(error);
   }
 
   #receive(message: Message): void {

@@ -4,6 +4,7 @@ import { HushportError } from "../../contracts/errors.ts";
 import { agreementOfInitialize, isModern, unsupportedRevision } from "../../gateway/envelope.ts";
 import { isRequest, type Request, routeOther, routeRequest } from "../../gateway/router.ts";
 import type { Session } from "../../gateway/session.ts";
+import { InFlight } from "../../protocol/in-flight.ts";
 import { errorResponse, type Message, type RequestId, RpcError, rpcCodes, tooLarge } from "../../protocol/json-rpc.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { legacyRevisions, MODERN_REVISION } from "../../protocol/revisions.ts";
@@ -44,7 +45,7 @@ function refuse(response: ServerResponse, error: unknown, id: RequestId | null =
 export class HttpFront {
   readonly #sessions: HttpSessions;
   readonly #sse: SseSessions;
-  readonly #replies = new Set<HttpReply>();
+  readonly #replies = new InFlight<HttpReply>();
   readonly #sweeper: NodeJS.Timeout;
 
   constructor(private readonly runtime: Runtime) {
@@ -184,9 +185,9 @@ export class HttpFront {
   }
 
   #track(reply: HttpReply, response: ServerResponse, onClose: () => void): void {
-    this.#replies.add(reply);
+    const ticket = this.#replies.add(reply);
     response.on("close", () => {
-      this.#replies.delete(reply);
+      this.#replies.take(ticket);
       onClose();
     });
   }
