@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { overHttp } from "../regression/support/clients.ts";
 import { until } from "../regression/support/hushport.ts";
-import { report, sized, TIME_LIMIT_MS, times } from "./support/plan.ts";
+import { isLong, report, sized, TIME_LIMIT_MS, times } from "./support/plan.ts";
 import { httpPuppet, isLinux, startRig, stdioPuppet } from "./support/rig.ts";
 
 setDefaultTimeout(TIME_LIMIT_MS);
@@ -88,4 +88,20 @@ test("a flood of short lines does not hold up another connector", async () => {
     expect(await flooding).toBe("done");
     expect(longest).toBeLessThan(3000);
   }
+});
+
+test.if(isLong)("many calls on one connection keep memory flat", async () => {
+  await using web = await httpPuppet("web");
+  await using rig = await startRig([web.connector, stdioPuppet("it")]);
+  const calls = [["it__echo"], ["web__echo"], ["web__raw", { text: "data: $ANSWER\n\n" }]];
+  const liveAfter = async (rounds: number) => {
+    for (let round = 0; round < rounds; round++) await Promise.all(times(30, (at) => rig.call(...calls[at % 3])));
+    await Bun.sleep(1500);
+    await rig.memoryMb();
+    return (await rig.memoryMb()).live;
+  };
+  const [warm, last] = [await liveAfter(200), await liveAfter(2000)];
+  report(`${warm} MB live, and ${last} MB after 60,000 more calls`);
+  // In Node 20, AbortSignal.any keeps about 70 bytes of each HTTP call until its connection ends.
+  expect(last - warm).toBeLessThan(5);
 });
