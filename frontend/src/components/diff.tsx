@@ -13,11 +13,11 @@ export function linesOfPatch(patch: string): Lines {
   const lines = patch.trimEnd().split(/\r?\n/);
   const firstHunk = lines.findIndex((line) => line.startsWith("@@"));
   return lines
-    .slice(firstHunk + 1)
+    .slice(Math.max(firstHunk, 0))
     .filter((line) => !line.startsWith("\\"))
     .map((line) => ({
       change: line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same",
-      text: line.startsWith("@@") ? "…" : line.slice(1),
+      text: line.startsWith("@@") ? line.replaceAll("@@", "").trim() : line.slice(1),
     }));
 }
 

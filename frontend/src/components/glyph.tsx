@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-const hues = [25, 60, 145, 185, 235, 270, 305, 345];
+const hues = [150, 185, 225, 255, 285, 315, 345, 80];
 
 export function Glyph({ name, large, muted }: { name: string; large?: boolean; muted?: boolean }): ReactNode {
   const letters = [...name.trim()];

@@ -59,11 +59,13 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: R
   );
 }
 
+const lamps: Partial<Record<Tone, string>> = { good: "text-good-lamp", warn: "text-warn-lamp" };
+
 export function Dot({ tone, hollow, children }: { tone: Tone; hollow?: boolean; children: ReactNode }): ReactNode {
   const fill = hollow ? "border-[1.5px] border-current" : "bg-current";
   return (
     <span className={`inline-flex items-center gap-2 whitespace-nowrap ${tone === "neutral" ? "text-soft" : ""}`}>
-      <span className={`size-2 shrink-0 rounded-full ${fill} ${tones[tone].text}`} />
+      <span className={`size-2 shrink-0 rounded-full ${fill} ${lamps[tone] ?? tones[tone].text}`} />
       {children}
     </span>
   );

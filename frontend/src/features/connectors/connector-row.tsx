@@ -37,7 +37,7 @@ export const ConnectorRow = memo(function ConnectorRow({ connector }: OfConnecto
             {failure || targetOf(connector)}
           </div>
         </div>
-        <div className="relative flex">
+        <div className="relative flex lg:pr-4">
           <NextStepButton connector={connector} />
         </div>
       </div>

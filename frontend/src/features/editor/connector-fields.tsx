@@ -53,14 +53,14 @@ export function ConnectorFields({ draft, edited, errors, onChange }: FieldsProps
         ]}
       />
       {isLocal ? (
-        <div className="grid grid-cols-[1fr_3fr] gap-3">
+        <div className="grid grid-cols-[1fr_2fr] gap-3">
           <TextField {...text("command")} code label="Command" placeholder="npx" />
           <TextField
             {...text("args")}
             code
             rows={1}
             label="Arguments"
-            note="Quote one that holds a space. ${KEY} stands for a variable."
+            note="Quote one with a space. ${KEY} is a variable."
             placeholder="-y some-mcp-server"
           />
         </div>
