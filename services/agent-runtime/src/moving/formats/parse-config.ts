@@ -2,6 +2,7 @@ import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import type { JsonObject } from "../../contracts/common.ts";
 import { HushportError } from "../../contracts/errors.ts";
+import { parseJson } from "../../protocol/parse.ts";
 
 export type Syntax = "json" | "toml";
 
@@ -21,9 +22,11 @@ export function unreadable(label: string, place: string | undefined, reason: str
 }
 
 const invisible = /[^\S \t\r\n]|\u200b/;
+const TOO_DEEP = "it is nested too deeply";
 const INVISIBLE = "there is an invisible character, such as a no-break space. Retype it";
 
-function tomlFault(text: string, { line, column }: TomlError): string {
+function tomlFault(text: string, { line, column, message }: TomlError): string {
+  if (message.split("\n", 1)[0]?.includes("excessively nested")) return TOO_DEEP;
   const found =
     text
       .split("\n", line)
@@ -43,8 +46,9 @@ function jsonFault(text: string, offset: number): string {
 function readJson(text: string, label: string, bare = false): unknown {
   const source = bare ? `{${text}\n}` : text;
   try {
-    return JSON.parse(source);
-  } catch {
+    return parseJson(source);
+  } catch (error) {
+    if (error instanceof HushportError) throw unreadable(label, undefined, TOO_DEEP);
     const errors: ParseError[] = [];
     const value: unknown = parseJsonc(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
     if (!errors[0]) return value ?? {};
@@ -60,7 +64,7 @@ function readRoot(label: string, read: () => unknown): JsonObject {
     throw unreadable(label, "line 1, column 1", "it should hold an object with servers in it");
   } catch (error) {
     if (error instanceof HushportError) throw error;
-    throw unreadable(label, undefined, "it is nested too deeply");
+    throw unreadable(label, undefined, TOO_DEEP);
   }
 }
 
