@@ -1,6 +1,9 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { overHttp } from "../regression/support/clients.ts";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { answering, legacyClient, overHttp } from "../regression/support/clients.ts";
 import { until } from "../regression/support/hushport.ts";
+import { callText, post, rpc, unruly } from "../regression/support/servers.ts";
 import { isLong, report, sized, TIME_LIMIT_MS, times } from "./support/plan.ts";
 import { httpPuppet, isLinux, startRig, stdioPuppet } from "./support/rig.ts";
 
@@ -105,3 +108,33 @@ test.if(isLong)("many calls on one connection keep memory flat", async () => {
   // In Node 20, AbortSignal.any keeps about 70 bytes of each HTTP call until its connection ends.
   expect(last - warm).toBeLessThan(5);
 });
+
+test.skipIf(!isLinux)("a flood of requests from a server costs bounded memory and sockets", async () => {
+  await using web = await httpPuppet("web");
+  await using rig = await startRig([web.connector, stdioPuppet("it")]);
+  await using agent = await overHttp(`${rig.url}/mcp`, rig.token, legacyClient({ roots: {} }));
+  let asked = 0;
+  answering(agent, { "roots/list": () => (asked++ === 0 ? { roots: [] } : new Promise(() => {})) });
+  const sameId = '{"jsonrpc":"2.0","id":1,"method":"roots/list"}\n';
+  expect(await callText(agent, "it__raw", { text: sameId, repeat: 3000, last: "$ANSWER\n" })).toBe("done");
+  expect(asked).toBeLessThan(250);
+
+  const pings = times(3000, (id) => `data: {"jsonrpc":"2.0","id":${id},"method":"ping"}\n\n`).join("");
+  expect(await rig.call("web__raw", { text: pings, last: "data: $ANSWER\n\n" })).toBe("done");
+  expect(rig.descriptors()).toBeLessThan(400);
+});
+
+test.skipIf(!isLinux)(
+  "servers that are killed together count as one failure, so the next call starts one",
+  async () => {
+    await using rig = await startRig([]);
+    const server = unruly(rig, "it");
+    await rig.save(server.connector);
+    for (const at of times(6, String)) {
+      await post(`${rig.url}/mcp`, await rig.agentToken(`agent-${at}`), rpc("tools/call", { name: "it__whoami" }));
+    }
+    for (const pid of server.starts()) process.kill(pid, "SIGKILL");
+    await until(() => readdirSync(join(rig.home, "processes")).length === 0, "the runtime to notice");
+    expect(await rig.call("it__echo", { text: "back" })).toBe("back");
+  },
+);

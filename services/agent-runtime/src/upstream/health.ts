@@ -43,10 +43,12 @@ export class Health {
     return failure.at + Math.min(FIRST_BACK_OFF_MS * 2 ** (failure.inARow - 2), MAX_BACK_OFF_MS) - Date.now();
   }
 
-  failed(id: string, error: HushportError): void {
+  /** Connections that were open together and fail together count once. */
+  failed(id: string, error: HushportError, startedAt: number): void {
     const last = this.#failures.get(id);
     const isCrash = error.code === "exited" || error.code === "timeout";
-    this.#failures.set(id, { error, at: Date.now(), inARow: isCrash ? (last?.inARow ?? 0) + 1 : 0 });
+    const inARow = last && startedAt < last.at ? last.inARow : (last?.inARow ?? 0) + 1;
+    this.#failures.set(id, { error, at: Date.now(), inARow: isCrash ? inARow : 0 });
     if (last?.error.message === error.message) return;
     this.log.write(id, `Hushport: ${error.message.split("\n", 1)[0]}`);
     this.events.emit("status", id);

@@ -70,7 +70,8 @@ export class Lease {
       return result;
     } catch (error) {
       if (error instanceof SessionExpired) this.retire();
-      else if (error instanceof HushportError && troubles.has(error.code)) this.parts.health.failed(id, error);
+      else if (error instanceof HushportError && troubles.has(error.code))
+        this.parts.health.failed(id, error, this.startedAt);
       throw error;
     } finally {
       this.#calls--;
@@ -149,7 +150,7 @@ export class Lease {
   #fail(error: HushportError): void {
     // An agent's lack of a working folder says nothing of the server.
     const isAgentsOwn = error.code === "no-working-folder" && usesWorkingFolder(this.to.connector);
-    if (!this.#endedBy && !isAgentsOwn) this.parts.health.failed(this.to.connector.id, error);
+    if (!this.#endedBy && !isAgentsOwn) this.parts.health.failed(this.to.connector.id, error, this.startedAt);
     void this.end(error);
   }
 

@@ -22,6 +22,7 @@ export function recipientOf(callers: readonly Caller[], clients: ReadonlySet<Cli
 /** Carries an older server's own requests to the agent that caused them, and refuses where that is not known. */
 export class ServerRequests {
   readonly #open = new Map<RequestId, AbortController>();
+  #unfinished = 0;
 
   constructor(
     private readonly isShared: boolean,
@@ -29,8 +30,14 @@ export class ServerRequests {
   ) {}
 
   async answer(peer: Peer, id: RequestId, method: string, params: JsonObject | undefined): Promise<void> {
-    if (this.#open.size >= MAX_OPEN)
-      return peer.tell(errorResponse(id, new RpcError(rpcCodes.internal, "Too many open requests")));
+    // A refusal costs a socket over HTTP, so a flood gets none.
+    if (this.#unfinished >= 2 * MAX_OPEN) return;
+    if (++this.#unfinished <= MAX_OPEN) await this.#carry(peer, id, method, params);
+    else await peer.tell(errorResponse(id, new RpcError(rpcCodes.internal, "Too many open requests")));
+    this.#unfinished--;
+  }
+
+  async #carry(peer: Peer, id: RequestId, method: string, params: JsonObject | undefined): Promise<void> {
     const withdrawal = new AbortController();
     this.#open.set(id, withdrawal);
     const response = await this.#ask(peer, method, params, withdrawal.signal).then(
