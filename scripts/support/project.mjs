@@ -38,7 +38,7 @@ function keepTracedModules() {
 export function build({ force = false } = {}) {
   install();
   const shared = ["package.json", "package-lock.json", "tsconfig.base.json", "scripts/support"];
-  const runtime = [...shared, "services/agent-runtime/src", "services/agent-runtime/build.mjs"];
+  const runtime = [...shared, ...["src", "build.mjs", "loader.cjs"].map((name) => `services/agent-runtime/${name}`)];
   const app = readdirSync(join(root, "frontend")).filter((name) => !/^(\.|node_modules$|next-env)/.test(name));
   whenChanged({ folder: root, force, inputs: runtime, stamp: "services/agent-runtime/dist/.stamp" }, () => {
     console.error("Building the runtime…");

@@ -1,4 +1,5 @@
-import { chmod, mkdir, rm, writeFile } from "node:fs/promises";
+import { spawnSync } from "node:child_process";
+import { chmod, copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build, transform } from "esbuild";
 import { licencesOf } from "../../scripts/support/licences.mjs";
@@ -9,7 +10,7 @@ const common = { platform: "node", target: "node20.19", minifyWhitespace: true, 
 const { outputFiles, metafile } = await build({
   ...common,
   absWorkingDir: import.meta.dirname,
-  entryPoints: { hushport: "src/cli/main.ts" },
+  entryPoints: { main: "src/cli/main.ts" },
   outdir,
   chunkNames: "[name]-[hash]",
   bundle: true,
@@ -33,10 +34,23 @@ async function writeAsCommonJs({ path, text }) {
   await writeFile(path, code);
 }
 
+/** Runs a command that changes nothing, and saves what V8 compiled for it. */
+function writeCodeCache(bin) {
+  const program = `
+    const { chunks } = require(process.argv[1]);
+    process.on("exit", () => {
+      for (const { filename, script } of chunks.values()) fs.writeFileSync(filename + ".cache", script.createCachedData());
+    });`;
+  spawnSync(process.execPath, ["-e", program, bin, "status"], { env: { HUSHPORT_HOME: outdir } });
+}
+
+const bin = join(outdir, "hushport.js");
 await rm(outdir, { recursive: true, force: true });
 await mkdir(outdir);
 await Promise.all(outputFiles.map(writeAsCommonJs));
 await writeFile(join(outdir, "package.json"), '{ "type": "commonjs" }\n');
 const bundled = Object.keys(metafile.inputs).map((input) => join(import.meta.dirname, input));
 await writeFile(join(outdir, "LICENSES.txt"), licencesOf(bundled));
-await chmod(join(outdir, "hushport.js"), 0o755);
+await copyFile(join(import.meta.dirname, "loader.cjs"), bin);
+await chmod(bin, 0o755);
+writeCodeCache(bin);

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Hushport, node, root, until } from "../support/hushport.ts";
@@ -23,8 +23,8 @@ test("the tarball installs globally, and a newer CLI offers to restart its runti
 
   const dist = join(scriptIn(folder), "..");
   for (const path of readdirSync(dist).map((name) => join(dist, name))) {
-    if (statSync(path).isFile())
-      writeFileSync(path, readFileSync(path, "utf8").replaceAll(`version:"${version}"`, 'version:"0.0.1"'));
+    if (path.endsWith(".cache")) rmSync(path);
+    else writeFileSync(path, readFileSync(path, "utf8").replaceAll(`version:"${version}"`, 'version:"0.0.1"'));
   }
   await using hushport = new Hushport();
   await succeed(node, [scriptIn(folder), "list"], { env: hushport.env });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { asHushportError, type ErrorCode } from "../contracts/errors.ts";
 import { Invocation } from "./invocation.ts";
