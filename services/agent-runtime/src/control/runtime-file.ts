@@ -21,6 +21,9 @@ export function readRuntimeFile(paths: Paths): RuntimeFile | undefined {
   }
 }
 
+/** One that cannot be removed does no harm: nothing will pass its proof. */
 export function removeRuntimeFile(paths: Paths): void {
-  rmSync(runtimeFilePath(paths), { force: true });
+  try {
+    rmSync(runtimeFilePath(paths), { force: true });
+  } catch {}
 }

@@ -2,7 +2,7 @@ import type { Duplex } from "node:stream";
 import * as Redacted from "effect/Redacted";
 import type { Environment } from "../contracts/common.ts";
 import type { ServeFlags, StartKind } from "../contracts/managed.ts";
-import { removeRuntimeFile, runtimeFilePath } from "../control/runtime-file.ts";
+import { readRuntimeFile, removeRuntimeFile, runtimeFilePath } from "../control/runtime-file.ts";
 import { loadManaged, type Managed } from "../managed/load-managed.ts";
 import { openRuntime, type Runtime } from "../runtime.ts";
 import { writeAtomically } from "../storage/files.ts";
@@ -83,6 +83,7 @@ export class Host implements Controls {
       }
       const facts = { url: this.url, pid: process.pid, adminToken: this.#adminToken };
       this.#listener.open(openFrontDoor(this.runtime, { ...facts, foreground: kind === "serve" }, admission, this));
+      if (readRuntimeFile(paths)?.adminToken === this.#adminToken) return;
       await writeAtomically(runtimeFilePath(paths), `${JSON.stringify(facts)}\n`);
     } catch (error) {
       await this.#end(caller, error);
