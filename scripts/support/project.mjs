@@ -39,7 +39,7 @@ export function build({ force = false } = {}) {
   install();
   const shared = ["package.json", "package-lock.json", "tsconfig.base.json", "scripts/support"];
   const runtime = [...shared, ...["src", "build.mjs", "loader.cjs"].map((name) => `services/agent-runtime/${name}`)];
-  const app = readdirSync(join(root, "frontend")).filter((name) => !/^(\.|node_modules$|next-env)/.test(name));
+  const app = readdirSync(join(root, "frontend")).filter((name) => !/^(\.|node_modules$|cache$|next-env)/.test(name));
   whenChanged({ folder: root, force, inputs: runtime, stamp: "services/agent-runtime/dist/.stamp" }, () => {
     console.error("Building the runtime…");
     node(["build.mjs"], { ...toStderr, cwd: "services/agent-runtime" });
