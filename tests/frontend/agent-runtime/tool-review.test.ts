@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { reviewKey } from "@hushport/agent-runtime/tools/comparison";
 import { ToolReview } from "@hushport/agent-runtime/tools/tool-review";
 import { serviceHome } from "../support/services.ts";
 
@@ -95,4 +96,17 @@ test("a change is held though it cannot be written, and everything is once the r
   writeFileSync(path("c.known.json"), "{");
   await see([tool("first")]);
   expect(isHeld()).toBe(true);
+});
+
+test("a change that comes with a change of era is still one, and each era's wording is accepted once", async () => {
+  using home = serviceHome();
+  const { see, changes, accept } = await reviewing(home, false);
+  const [legacy, modern] = ["legacy", "modern"].map((dialect) => reviewKey("plain", { dialect }));
+  await see([tool("first"), tool("same", { name: "u" })], legacy);
+  await see([tool("second"), tool("same", { name: "u" })], modern);
+  expect(await changes()).toMatchObject([{ tool: "t", kind: "changed" }]);
+  await accept(await changes());
+  await see([tool("first")], legacy);
+  await see([tool("second")], modern);
+  expect(await changes()).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type { Connector } from "../connector-contract.ts";
 import type { Agent } from "./agents-service.ts";
+import { isTwin } from "./own-servers.ts";
 import { compilePattern, type Pattern } from "./patterns.ts";
 
 type Names = readonly string[];
@@ -25,8 +26,9 @@ const patternsByConnector = oncePerList((allow) => {
   };
 });
 
-function allows({ allow }: Agent, { id }: Connector, fits: (pattern: Pattern) => boolean): boolean {
-  return allow === undefined || patternsByConnector(allow)(id).some(fits);
+function allows({ allow, own }: Agent, connector: Connector, fits: (pattern: Pattern) => boolean): boolean {
+  if (own && isTwin(own, connector)) return false;
+  return allow === undefined || patternsByConnector(allow)(connector.id).some(fits);
 }
 
 /** Whether any pattern could match something of this connector. */

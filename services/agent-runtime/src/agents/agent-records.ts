@@ -4,10 +4,12 @@ import * as Schema from "effect/Schema";
 import type { AgentView } from "../contracts/agent.ts";
 import { Id, Strings } from "../contracts/common.ts";
 import type { ManagedAgent } from "../contracts/managed.ts";
+import { OwnServers } from "./own-servers.ts";
 
 const AgentRecord = Schema.Struct({
   name: Id,
   allow: Schema.optionalKey(Strings),
+  own: Schema.optionalKey(Schema.Array(OwnServers)),
   search: Schema.Boolean,
   revoked: Schema.Boolean,
   identity: Schema.String,

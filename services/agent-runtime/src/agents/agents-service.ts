@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { type AgentChange, type AgentView, NewAgent } from "../contracts/agent.ts";
 import { decode } from "../contracts/decode.ts";
 import { HushportError } from "../contracts/errors.ts";
@@ -16,12 +17,14 @@ import {
   newRecord,
   viewOf,
 } from "./agent-records.ts";
+import type { OwnServers } from "./own-servers.ts";
 import { checkPatterns } from "./patterns.ts";
 
 /** Immutable: a change makes a new object. */
 export interface Agent {
   readonly name: string;
   readonly allow?: readonly string[];
+  readonly own?: readonly OwnServers[];
   readonly search: boolean;
   /** Secret, the same after a restart, and different for an agent made again under this name. */
   readonly identity: string;
@@ -131,6 +134,14 @@ export class AgentsService {
     const token = makeToken();
     await this.#put(name, (current) => ({ ...enrolledRecord(name, current), tokenHash: hashToken(token) }));
     return token;
+  }
+
+  /** For setup and import. Without a name, it changes every agent's. */
+  async changeOwn(change: (own: readonly OwnServers[]) => readonly OwnServers[], name?: string): Promise<void> {
+    for (const { name: each, own = [] } of this.store.value.agents) {
+      if ((name ?? each) !== each || this.managed.has(each) || isDeepStrictEqual(change(own), own)) continue;
+      await this.#put(each, (current) => ({ ...existing(current), own: change(current?.own ?? []) }));
+    }
   }
 
   async close(): Promise<void> {

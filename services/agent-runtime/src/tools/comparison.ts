@@ -14,6 +14,14 @@ export type Pending = typeof Pending.Type;
 
 const MAX_KNOWN = 10 * limits.toolsPerConnector;
 
+const MODERN = "-modern";
+
+/** Each era is remembered apart, since a server that speaks both may word a tool differently in each. */
+export const reviewKey = (profile: string, { dialect }: { readonly dialect: string }): string =>
+  dialect === "modern" ? profile + MODERN : profile;
+
+const inOtherEra = (key: string): string => (key.endsWith(MODERN) ? key.slice(0, -MODERN.length) : key + MODERN);
+
 const keyOf = ({ profile, tool }: Known): string => JSON.stringify([profile, tool]);
 
 export const digestOfEntry = ({ tool, definition }: Known): string => digestOf(tool, definition);
@@ -41,11 +49,12 @@ export function compare(
   const pending: Pending[] = [];
   for (const entry of listed) {
     const variants = byTool.get(entry.tool) ?? [];
-    const before = variants.find(({ profile }) => profile === entry.profile)?.definition;
-    if (before === entry.definition) continue;
+    const knownTo = (key: string): string | undefined => variants.find(({ profile }) => profile === key)?.definition;
+    if (knownTo(entry.profile) === entry.definition) continue;
+    const before = knownTo(entry.profile) ?? knownTo(inOtherEra(entry.profile));
     const alike = variants.filter(({ definition }) => definition === entry.definition);
     const passes = before === undefined ? trustNew || alike.length > 0 : alike.some(({ approved }) => approved);
-    if (passes) learnt.push(entry);
+    if (passes || before === entry.definition) learnt.push(entry);
     else pending.push({ ...entry, ...(before && { before }) });
   }
   return { learnt, pending };

@@ -3,6 +3,7 @@ import { asHushportError } from "../contracts/errors.ts";
 import { type Message, notification, objectOr, RpcError } from "../protocol/json-rpc.ts";
 import { encodeHeaderValue, mirroredArguments } from "../protocol/param-headers.ts";
 import { type ListKind, listChanged, listKinds } from "../protocol/revisions.ts";
+import { reviewKey } from "../tools/comparison.ts";
 import type { Caller, Client } from "./client.ts";
 import type { Destination } from "./dial.ts";
 import { type Greeting, withEnvelope } from "./handshake.ts";
@@ -16,9 +17,6 @@ import { Watches } from "./watches.ts";
 import { within } from "./within.ts";
 
 const OTHER_LISTS_WAIT_MS = 1_000;
-
-export const reviewKey = (profile: string, { dialect }: Listing): string =>
-  dialect === "modern" ? `${profile}-modern` : profile;
 
 /** One open conversation with a server, in whichever era, and the sessions that use it. */
 export class Connection {

@@ -1,7 +1,7 @@
 import type { Connector } from "../connector-contract.ts";
 import type { ListKind } from "../protocol/revisions.ts";
+import { reviewKey } from "../tools/comparison.ts";
 import type { Caller, Client } from "./client.ts";
-import { reviewKey } from "./connection.ts";
 import { obstacleOf } from "./health.ts";
 import type { Listing } from "./listing.ts";
 import type { UpstreamParts } from "./parts.ts";

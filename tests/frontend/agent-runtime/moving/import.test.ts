@@ -277,9 +277,8 @@ test("a name that is given twice is reported", async () => {
 
 test("the report says when an agent that is set up would see a new connector twice", async () => {
   await using home = await openHome();
-  home.give("cursor", servers({ database: { command: "db" } }));
   await home.setup("cursor");
-  home.give("claude-desktop", servers({ db: { command: "db" } }));
+  home.give("cursor", servers({ db: { command: "db" }, ...JSON.parse(home.read("cursor")).mcpServers }));
   expect((await home.import()).entries[0].reason).toContain("again for cursor");
   await home.setup("cursor");
   expect((await home.import()).entries[0].reason).toBeUndefined();

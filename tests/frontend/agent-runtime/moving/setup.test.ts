@@ -12,6 +12,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { mayReach } from "@hushport/agent-runtime/agents/access";
 import { knownAgent, knownAgents } from "@hushport/agent-runtime/moving/agent-table";
 import { parseConfig } from "@hushport/agent-runtime/moving/formats/parse-config";
 import { removeSetupLeftovers } from "@hushport/agent-runtime/moving/setup/leftovers";
@@ -301,14 +302,44 @@ test("what a killed setup left is deleted", async () => {
   expect(leftovers.filter(existsSync)).toEqual([]);
 });
 
-test.each([false, true])("an agent does not gain its own server without its filter (merge: %p)", async (merge) => {
+const reachedBy = ({ runtime }, name: string) =>
+  runtime.connectors
+    .list()
+    .flatMap((connector) => (mayReach(runtime.agents.find(name), connector) ? connector.id : []));
+
+test.each([{}, { move: true }, { move: true, merge: true }])(
+  "an agent does not gain its own server without its filter (%j)",
+  async (options) => {
+    await using home = await openHome();
+    home.give("gemini", servers({ db: { ...db, excludeTools: ["drop"] } }));
+    home.give("cursor", servers({ all: db }));
+    await home.setup("gemini", options);
+    await home.setup("cursor", { move: true });
+    expect(reachedBy(home, "gemini")).not.toContain("all");
+    expect(reachedBy(home, "cursor")).toContain("all");
+    await home.setup("gemini");
+    expect(entriesOf(home, "gemini").hushport.args.join(" ")).toContain("--except all");
+    await home.setup("gemini", { undo: true });
+    expect(reachedBy(home, "gemini")).toContain("all");
+  },
+);
+
+test("nor after the server's key has changed", async () => {
   await using home = await openHome();
-  home.give("gemini", servers({ db: { ...db, excludeTools: ["drop"] } }));
-  home.give("cursor", servers({ all: db }));
-  await home.setup("gemini", { move: true, merge });
-  expect((await home.import({ dryRun: true })).entries[0].reason).toContain("again for gemini");
-  const { gains, notes } = await home.setup("cursor", { move: true, merge });
-  expect([gains, notes.join()]).toEqual([[], expect.stringContaining("again for gemini")]);
-  await home.setup("gemini");
-  expect(entriesOf(home, "gemini").hushport.args.join(" ")).toContain("--except all");
+  const withKey = (KEY: string) => ({ command: "db", env: { KEY } });
+  home.give("gemini", servers({ db: { ...withKey("old"), excludeTools: ["drop"] } }));
+  await home.setup("gemini", { move: true });
+  await home.runtime.connectors.save({ id: "db", transport: "stdio", ...withKey("new"), denyTools: ["drop"] });
+  await home.import({ text: servers({ all: withKey("new"), other: withKey("another") }) });
+  expect(reachedBy(home, "gemini")).toEqual(["db", "other"]);
+});
+
+test("an entry still moves after another agent's import has named its server", async () => {
+  await using home = await openHome();
+  home.give("cursor", servers({ database: db }));
+  await home.setup("cursor");
+  await home.import({ text: servers({ db }) });
+  expect(reachedBy(home, "cursor")).toEqual([]);
+  expect((await home.setup("cursor", { move: true })).moved).toEqual(["database"]);
+  expect(reachedBy(home, "cursor")).toEqual(["db"]);
 });

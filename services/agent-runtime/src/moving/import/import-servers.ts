@@ -1,3 +1,4 @@
+import { isTwin, upToDate } from "../../agents/own-servers.ts";
 import type { Problem } from "../../contracts/common.ts";
 import { asHushportError } from "../../contracts/errors.ts";
 import type { ImportedEntry, ImportReport, ImportRequest } from "../../contracts/moving.ts";
@@ -5,20 +6,18 @@ import type { Runtime } from "../../runtime.ts";
 import { knownAgents } from "../agent-table.ts";
 import { agentFiles, type Caller, callerOf } from "../caller.ts";
 import { OWN_NAME, ownEntry } from "../formats/own-entry.ts";
-import { openRecords } from "../setup/records.ts";
-import { agentsWithTwins, setUpAgain } from "../setup/twins.ts";
 import { openLedger, shapeOf, stillStanding } from "./ledger.ts";
 import { type ImportPlan, type Match, planImport, type Refusal } from "./plan-import.ts";
 import { discoveredEntries, fileEntries, type SourcedEntry, textEntries } from "./sources.ts";
 
-type Importer = Pick<Runtime, "env" | "paths" | "connectors">;
+type Importer = Pick<Runtime, "env" | "paths" | "connectors" | "agents">;
 
 export async function plan({ paths, connectors }: Importer, entries: readonly SourcedEntry[]): Promise<ImportPlan> {
   const { imported } = (await openLedger(paths)).value;
   return planImport(entries, connectors, stillStanding(imported, connectors.list()));
 }
 
-export async function saveMatches({ paths, connectors }: Importer, matches: readonly Match[]): Promise<void> {
+export async function saveMatches({ paths, connectors, agents }: Importer, matches: readonly Match[]): Promise<void> {
   const ledger = await openLedger(paths);
   const byId = new Map(stillStanding(ledger.value.imported, connectors.list()).map((record) => [record.id, record]));
   const news = matches.filter(({ connector, marks }) =>
@@ -30,6 +29,7 @@ export async function saveMatches({ paths, connectors }: Importer, matches: read
   }
   if (news.length > 0) await ledger.update((file) => ({ ...file, imported: [...byId.values()] }));
   const added = matches.filter((match) => match.isNew);
+  await agents.changeOwn((all) => all.map((own) => upToDate(own, connectors.list())));
   await connectors.save(
     ...added.map(({ draft, connector, enabled }) => ({ ...draft.input, id: connector.id, enabled, revision: 0 })),
   );
@@ -58,7 +58,10 @@ function exceptedByAgent(refusals: readonly Refusal[]): Map<string, readonly str
 function describeMatch(match: Match, isChosen: boolean, seeItTwice: readonly string[]): ImportedEntry {
   const { connector, entries, isNew } = match;
   const scope = connector.project && `It belongs to ${connector.project}, so it is left off /mcp.`;
-  const mend = !scope && seeItTwice.length > 0 && setUpAgain(seeItTwice);
+  const mend =
+    !scope &&
+    seeItTwice.length > 0 &&
+    `Run \`hushport setup\` again for ${seeItTwice.join(", ")}, or the server's tools appear twice there.`;
   const reason =
     isChosen || !isNew ? [whyDisabled(match), scope, mend].filter(Boolean).join(" ") : "It was not chosen.";
   return {
@@ -100,14 +103,14 @@ export async function importServers(runtime: Importer, request: ImportRequest): 
   const { matches, refusals } = await plan(runtime, entries);
   const only = request.only && new Set(request.only);
   const isChosen = (match: Match): boolean => !only || only.has(match.connector.id);
-  const added = matches.filter(({ isNew }) => isNew).map(({ connector }) => connector);
-  const twins = agentsWithTwins((await openRecords(runtime.paths)).value.setups, runtime.connectors.list(), added);
   if (!request.dryRun) await saveMatches(runtime, matches.filter(isChosen));
   const excepted = exceptedByAgent(refusals);
-  const seeItTwice = ({ entries, connector: { id } }: Match): string[] => {
-    const own = entries.map(({ from }) => from).filter((agent) => excepted.get(agent)?.includes(id) === false);
-    return [...new Set([...own, ...(twins.get(id) ?? [])])];
-  };
+  const seeItTwice = ({ entries, connector }: Match): string[] =>
+    [...new Set(entries.map(({ from }) => from))].filter(
+      (agent) =>
+        excepted.get(agent)?.includes(connector.id) === false &&
+        !isTwin(runtime.agents.find(agent)?.own ?? [], connector),
+    );
   const described = matches.map((match) => describeMatch(match, isChosen(match), seeItTwice(match)));
   return { entries: [...described, ...refusals.map(describeRefusal)], problems };
 }

@@ -2,7 +2,7 @@ import { HushportError } from "../../contracts/errors.ts";
 import type { SetupReport, SetupRequest } from "../../contracts/moving.ts";
 import type { Runtime } from "../../runtime.ts";
 import { type KnownAgent, knownAgent } from "../agent-table.ts";
-import { agentFiles, callerOf } from "../caller.ts";
+import { agentFiles, type Caller, callerOf } from "../caller.ts";
 import { isSame } from "../edit/edit-config.ts";
 import { OWN_NAME } from "../formats/own-entry.ts";
 import { plan as planFor, saveMatches } from "../import/import-servers.ts";
@@ -16,7 +16,6 @@ import { setupNotes } from "./notes.ts";
 import { EntryPlan } from "./plan-entries.ts";
 import { openRecords } from "./records.ts";
 import { tryMoves } from "./try-moves.ts";
-import { agentsWithTwins, setUpAgain } from "./twins.ts";
 import { undoSetup } from "./undo.ts";
 import { writeSetup } from "./write-setup.ts";
 
@@ -28,13 +27,27 @@ function checkOptions(agent: KnownAgent, { move, merge, http, undo }: SetupReque
   }
 }
 
+async function undo(
+  { paths, agents }: Runtime,
+  agent: KnownAgent,
+  caller: Caller,
+  dryRun: boolean,
+): Promise<SetupReport> {
+  const files = (await openRecords(paths)).value.setups
+    .filter((record) => record.agent === agent.name)
+    .map(({ file }) => file);
+  const report = await undoSetup(paths, agent, caller, dryRun);
+  if (!dryRun) await agents.changeOwn((own) => own.filter(({ file }) => !files.includes(file)));
+  return report;
+}
+
 export async function setUp(runtime: Runtime, url: string, request: SetupRequest): Promise<SetupReport> {
   const { move = false, merge = false, http = false, dryRun = false } = request;
   const { paths, connectors, agents } = runtime;
   const agent = knownAgent(request.agent);
   checkOptions(agent, request);
   const caller = callerOf(request.env ?? runtime.env, request.cwd);
-  if (request.undo) return undoSetup(paths, agent, caller, dryRun);
+  if (request.undo) return undo(runtime, agent, caller, dryRun);
 
   const files = agentFiles(agent, caller);
   const config = readAgentConfig(agent, files.main);
@@ -71,7 +84,7 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
 
   const unsaved = plan.matches.map(({ connector }) => connector).filter(({ id }) => !connectors.find(id));
   const known = { stored: connectors.list(), unsaved };
-  const { except, served, held } = gatewayScope(entries, gateway, record, known, agents.find(as));
+  const { except, served, own, held } = gatewayScope(config.path, entries, gateway, record, known, agents.find(as));
   const after = http
     ? httpGateway(bridge, gateway, except, url, await tokenFor(runtime, as, gateway, dryRun))
     : stdioGateway(bridge, gateway, except, served);
@@ -84,14 +97,12 @@ export async function setUp(runtime: Runtime, url: string, request: SetupRequest
   else {
     await writeLauncher(paths, { ...runtime.env, HUSHPORT_PORT: caller.env.HUSHPORT_PORT });
     if (edits.length > 0) backup = await writeSetup(paths, records, config, edits, held);
+    await agents.changeOwn((all) => [...all.filter(({ file }) => file !== own.file), own], as);
   }
 
-  const others = records.value.setups.filter((stored) => stored.agent !== agent.name);
-  const added = movable.filter(({ isNew }) => isNew).map(({ connector }) => connector);
   const notes = [
     ...setupNotes(request, config, files, entries),
     ...(gateway.isOff ? [turnItOn] : []),
-    ...[...agentsWithTwins(others, known.stored, added)].map(([id, names]) => `${id}: ${setUpAgain(names)}`),
     ...(backup ? [`The backup is ${backup}.`] : []),
   ];
   return {

@@ -21,7 +21,7 @@ function obstacle(runtime: Runtime, match: Match, as: string): Problem | undefin
   const disabled = draft.caution ?? whyDisabled(match);
   if (disabled) return { code: "disabled", message: disabled };
   const agent = runtime.agents.find(as);
-  if (!agent || mayUseWhole(agent, connector)) return undefined;
+  if (!agent || mayUseWhole({ ...agent, own: [] }, connector)) return undefined;
   return {
     code: "forbidden",
     message: `The agent ${as} may not use all of ${connector.id}. See \`hushport agent set\`.`,
