@@ -45,6 +45,7 @@ function Editor({ edited }: { edited?: ConnectorView }): ReactNode {
     if (save.isError) save.reset();
   };
   const submit = (revision: number | undefined): void => {
+    if (save.isPending) return;
     const found = errorsOf(draft);
     setErrors(found);
     if (Object.keys(found).length === 0) save.mutate({ ...inputOf(draft), revision });

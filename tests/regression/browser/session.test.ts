@@ -1,0 +1,89 @@
+import { expect, test } from "bun:test";
+import {
+  expectAccessible,
+  expectClean,
+  newPage,
+  openApp,
+  row,
+  sees,
+  sharedBrowser,
+  signInLink,
+} from "../support/browser.ts";
+import { Hushport } from "../support/hushport.ts";
+
+const browser = sharedBrowser();
+const resting = (id: string) => ({ id, transport: "stdio", command: "node", enabled: false });
+
+test("with no session the page shows no data, and a link signs in once, for every tab and past a reload", async () => {
+  await using hushport = new Hushport();
+  await hushport.serve();
+  await hushport.save(resting("private-one"));
+  await using page = await newPage(await browser());
+  await page.goto(hushport.url);
+  await sees(page, "hushport open");
+  expect(await page.content()).not.toContain("private-one");
+  await expectAccessible(page);
+
+  const link = await signInLink(hushport);
+  const other = await page.context().newPage();
+  await other.goto(link);
+  await row(other, "private-one").waitFor();
+  expect(other.url()).toBe(`${hushport.url}/#/connectors`);
+  await row(page, "private-one").waitFor();
+  await page.reload();
+  await row(page, "private-one").waitFor();
+  await expectClean(page, { secrets: [hushport.runtime.adminToken, link.split("=")[1]] });
+
+  await using stranger = await newPage(await browser());
+  await stranger.goto(link);
+  await sees(stranger, "This browser is not signed in");
+});
+
+test("with no runtime the page shows no data, and comes back by itself", async () => {
+  await using hushport = new Hushport();
+  const first = await hushport.serve();
+  await hushport.save(resting("private-one"));
+  const { port } = new URL(hushport.url);
+  await using page = await openApp(await browser(), hushport);
+  await row(page, "private-one").waitFor();
+
+  first.child.kill();
+  await first.exited;
+  await sees(page, "Hushport is not running");
+  await sees(page, "hushport open");
+  expect(await page.content()).not.toContain("private-one");
+
+  await hushport.serve(["--port", port]);
+  await row(page, "private-one").waitFor();
+  await hushport.save(resting("later-one"));
+  await row(page, "later-one").waitFor();
+});
+
+test("more tabs than a browser has connections all stay live, also when the first is closed", async () => {
+  await using hushport = new Hushport();
+  await hushport.serve();
+  await hushport.save(resting("first"));
+  await using page = await openApp(await browser(), hushport);
+  const tabs = [];
+  while (tabs.length < 7) {
+    tabs.push(await page.context().newPage());
+    await tabs.at(-1).goto(hushport.url);
+    await row(tabs.at(-1), "first").waitFor();
+  }
+  await page.close();
+  await hushport.save(resting("second"));
+  for (const tab of tabs) await row(tab, "second").waitFor();
+  expect(await row(tabs[6], "second").count()).toBe(1);
+});
+
+test("every page has a strict policy, with a nonce of its own", async () => {
+  await using hushport = new Hushport();
+  await hushport.serve();
+  const policyOf = async (path) => (await fetch(hushport.url + path)).headers.get("content-security-policy");
+  const policies = [await policyOf("/"), await policyOf("/"), await policyOf("/no-such-page")];
+  for (const policy of policies) {
+    expect(policy).toMatch(/default-src 'none'; script-src 'nonce-.+frame-ancestors 'none'/);
+    expect(policy).not.toMatch(/unsafe|https?:|\*/);
+  }
+  expect(new Set(policies).size).toBe(3);
+});
