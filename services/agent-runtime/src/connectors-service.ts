@@ -96,6 +96,10 @@ export class ConnectorsService {
     this.#publish([id]);
   }
 
+  close(): Promise<void> {
+    return this.store.close();
+  }
+
   #checkNotManaged(id: string): void {
     const connector = this.#managed.get(id);
     if (!connector) return;

@@ -70,7 +70,7 @@ export async function openRuntime(
   async function close(): Promise<void> {
     gateway.close();
     await upstreams.close();
-    await Promise.all([oauth.close(), agents.close(), activity.close(), log.close()]);
+    await Promise.all([connectors.close(), oauth.close(), agents.close(), activity.close(), log.close()]);
   }
 
   return { ...services, upstreams, gateway, operator, close };

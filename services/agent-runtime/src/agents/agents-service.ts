@@ -146,7 +146,7 @@ export class AgentsService {
 
   async close(): Promise<void> {
     if (this.#seenTimer) await this.#saveSeen();
-    await this.store.settled();
+    await this.store.close();
   }
 
   async #put(name: string, make: (current: AgentRecord | undefined) => AgentRecord): Promise<AgentRecord> {

@@ -50,7 +50,7 @@ export class ParkedCall implements Caller {
     params: JsonObject,
     work: (caller: ParkedCall) => Promise<JsonObject>,
   ): Promise<JsonObject> {
-    const subject = `${method} ${params.name ?? params.uri}`;
+    const subject = JSON.stringify([method, params.name ?? params.uri]);
     const state = params.requestState;
     if (typeof state !== "string" || !state.startsWith(STATE_PREFIX))
       return new ParkedCall(call, subject, work).#wait(call);

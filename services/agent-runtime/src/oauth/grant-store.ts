@@ -55,6 +55,6 @@ export class GrantStore {
   }
 
   settled(): Promise<void> {
-    return this.file.settled();
+    return this.file.close();
   }
 }

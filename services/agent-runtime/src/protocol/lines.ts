@@ -5,7 +5,9 @@ import type { RequestId } from "./json-rpc.ts";
 const NEWLINE = 10;
 const EDGE_BYTES = 256;
 
-const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"\\]*")`;
+const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?=\s*[,}])`;
+const STRING = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"`;
+const ID = String.raw`"id"\s*:\s*(${NUMBER}|${STRING})`;
 const SCALAR_FIELD = String.raw`"(?:jsonrpc|method)"\s*:\s*"[^"]*"`;
 const idAtStart = new RegExp(String.raw`^\s*\{\s*(?:${SCALAR_FIELD}\s*,\s*)*${ID}`);
 const idAtEnd = new RegExp(String.raw`${ID}(?:\s*,\s*${SCALAR_FIELD})*\s*\}\s*$`);
@@ -13,8 +15,7 @@ const idAtEnd = new RegExp(String.raw`${ID}(?:\s*,\s*${SCALAR_FIELD})*\s*\}\s*$`
 /** The id of a message that will not be parsed, where it stands before or after the payload. */
 export function idAtEdges(text: string): RequestId | undefined {
   const id = (idAtStart.exec(text.slice(0, EDGE_BYTES)) ?? idAtEnd.exec(text.slice(-EDGE_BYTES)))?.[1];
-  if (id === undefined) return undefined;
-  return id.startsWith('"') ? id.slice(1, -1) : Number(id);
+  return id === undefined ? undefined : (JSON.parse(id) as RequestId);
 }
 
 export interface LineHandlers {

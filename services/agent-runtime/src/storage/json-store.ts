@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { HushportError } from "../contracts/errors.ts";
 import { writeAtomically } from "./files.ts";
 import { decodeFile, readJson } from "./json-file.ts";
 
@@ -6,6 +7,7 @@ import { decodeFile, readJson } from "./json-file.ts";
 export class JsonStore<T> {
   #turn: Promise<unknown> = Promise.resolve();
   #value: T;
+  #isClosed = false;
 
   constructor(
     private readonly path: string,
@@ -27,6 +29,8 @@ export class JsonStore<T> {
   /** Return the current value from `change` to write nothing. */
   update(change: (current: T) => T): Promise<T> {
     const updated = this.#turn.then(async () => {
+      if (this.#isClosed)
+        throw new HushportError("runtime-unavailable", "Hushport is stopping, so nothing was saved. Try again.");
       const next = change(this.#value);
       if (next === this.#value) return next;
       await writeAtomically(this.path, `${JSON.stringify(Schema.encodeSync(this.schema)(next), null, 2)}\n`);
@@ -37,7 +41,9 @@ export class JsonStore<T> {
     return updated;
   }
 
-  async settled(): Promise<void> {
+  /** The next runtime owns the file from here on, and a late write would undo its own. */
+  async close(): Promise<void> {
+    this.#turn = this.#turn.then(() => (this.#isClosed = true));
     await this.#turn;
   }
 }

@@ -1,8 +1,10 @@
+import { limits } from "../../contracts/limits.ts";
 import type { Call, Outlet } from "../../gateway/call.ts";
 import { isRequest, routeOther, routeRequest } from "../../gateway/router.ts";
 import type { Session } from "../../gateway/session.ts";
-import { errorResponse, type Message, RpcError, rpcCodes } from "../../protocol/json-rpc.ts";
+import { errorResponse, type Message, RpcError, rpcCodes, tooLarge } from "../../protocol/json-rpc.ts";
 import { isMessage } from "../../protocol/parse.ts";
+import { encode } from "./encode.ts";
 
 const MAX_BATCH = 1_000;
 
@@ -19,12 +21,22 @@ export function routeBatch(
   if (batch.length > MAX_BATCH)
     throw new RpcError(rpcCodes.invalidRequest, `A batch may hold at most ${MAX_BATCH} messages`);
   const calls: Call[] = [];
+  let size = 0;
+  const fitted = (answer: Message | undefined): Message | undefined => {
+    for (const piece of answer ? encode(answer) : []) size += piece.length;
+    return answer && size > limits.messageBytes ? errorResponse(answer.id ?? null, tooLarge()) : answer;
+  };
   const answers = batch.map(
     (item) =>
       new Promise<Message | undefined>((finish) => {
         if (!isMessage(item)) finish(errorResponse(null, notAMessage()));
         else if (isRequest(item))
-          calls.push(routeRequest(session, item, { send: (message) => outlet.send(message), finish }));
+          calls.push(
+            routeRequest(session, item, {
+              send: (message) => outlet.send(message),
+              finish: (answer) => finish(fitted(answer)),
+            }),
+          );
         else {
           routeOther(session, item);
           finish(undefined);

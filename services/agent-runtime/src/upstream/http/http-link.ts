@@ -7,17 +7,21 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Connector } from "../../connector-contract.ts";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
+import { limits } from "../../contracts/limits.ts";
 import type { Fetch } from "../../network/fetch.ts";
-import { type Message, type RequestId, tooLarge } from "../../protocol/json-rpc.ts";
+import { type Message, type RequestId, tooDeep, tooLarge } from "../../protocol/json-rpc.ts";
 import { idAtEdges } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { fillRequest } from "../../secrets/placeholders.ts";
 import { type Link, type LinkEvents, Refused, SessionExpired } from "../link.ts";
 import { within } from "../within.ts";
 import { connectorFetch, type HttpParts } from "./connector-fetch.ts";
+import { Exchange } from "./exchange.ts";
 import { statusFailure, streamEnded } from "./failures.ts";
+import { isEventStream } from "./server-response.ts";
 
 const GOODBYE_WAIT_MS = 500;
+const CANCEL_WAIT_MS = 5_000;
 
 function errorInBody(body: unknown): Message["error"] {
   try {
@@ -28,11 +32,30 @@ function errorInBody(body: unknown): Message["error"] {
   }
 }
 
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
+}
+
+/** The SDK parses at any depth, and one such tool would make the list of every connector unsendable. */
+function deliver(message: Message, events: LinkEvents): void {
+  if (!isDeeperThan(limits.messageDepth, message)) events.message(message);
+  else if (message.method === undefined) events.failed(message.id ?? null, tooDeep());
+}
+
 export function openStreamableLink(connector: Connector, parts: HttpParts, events: LinkEvents): Promise<Link> {
-  const streams = new Map<RequestId, AbortController>();
-  const fetch = connectorFetch(connector, parts, (body) => events.failed(idAtEdges(body ?? "") ?? null, tooLarge()));
+  const exchanges = new Map<RequestId | null, Exchange>();
+  const idIn = (body: unknown): RequestId | null => idAtEdges(String(body)) ?? null;
+  const send = connectorFetch(connector, parts, (body) => events.failed(idIn(body), tooLarge()));
+  const fetch: Fetch = async (url, init) => {
+    const response = await send(url, init);
+    // After a 202, some servers answer on their own stream.
+    if (response.status === 202 || isEventStream(response.headers.get("content-type")))
+      exchanges.get(idIn(init?.body))?.answerComesLater();
+    return response;
+  };
   const transport = new StreamableHTTPClientTransport(fillRequest(connector).url, { fetch });
-  transport.onmessage = (message) => events.message(message as Message);
+  transport.onmessage = (message) => deliver(message as Message, events);
 
   function fail(id: RequestId, error: unknown): void {
     if (error instanceof HushportError) {
@@ -54,22 +77,33 @@ export function openStreamableLink(connector: Connector, parts: HttpParts, event
     else events.failed(id, statusFailure(connector.id, error.status));
   }
 
+  async function tell(message: Message): Promise<void> {
+    const exchange = new Exchange();
+    if (message.method === "notifications/cancelled") exchange.abortAfter(CANCEL_WAIT_MS);
+    await transport.send(message as JSONRPCMessage, { requestSignal: exchange.signal }).catch(() => undefined);
+    exchange.end();
+  }
+
   const link: Link = {
     send(message, headers) {
       const id = message.method === undefined ? undefined : (message.id ?? undefined);
-      if (id === undefined) return transport.send(message as JSONRPCMessage).catch(() => undefined);
-      const stream = new AbortController();
-      streams.set(id, stream);
+      if (id === undefined) return tell(message);
+      const exchange = new Exchange();
+      exchanges.set(id, exchange);
       const onRequestStreamEnd = (): void => {
-        if (streams.has(id)) events.failed(id, streamEnded(connector.id));
+        exchange.end();
+        if (exchanges.has(id)) events.failed(id, streamEnded(connector.id));
       };
       return transport
-        .send(message as JSONRPCMessage, { headers, requestSignal: stream.signal, onRequestStreamEnd })
-        .catch((error: unknown) => fail(id, error));
+        .send(message as JSONRPCMessage, { headers, requestSignal: exchange.signal, onRequestStreamEnd })
+        .then(
+          () => (exchange.isAnswerToCome ? undefined : onRequestStreamEnd()),
+          (error: unknown) => fail(id, error),
+        );
     },
     release(id, isAnswered) {
-      if (!isAnswered) streams.get(id)?.abort();
-      return streams.delete(id);
+      exchanges.get(id)?.letGo(isAnswered);
+      return exchanges.delete(id);
     },
     useRevision: (revision) => transport.setProtocolVersion(revision),
     async close() {
@@ -99,7 +133,7 @@ export function openSseLink(connector: Connector, parts: HttpParts, events: Link
   };
   const transport = new SSEClientTransport(fillRequest(connector).url, { fetch });
   let isOpen = false;
-  transport.onmessage = (message) => events.message(message as Message);
+  transport.onmessage = (message) => deliver(message as Message, events);
   transport.onerror = (error) => {
     if (isOpen && error instanceof SseError) events.closed(streamEnded(connector.id));
   };

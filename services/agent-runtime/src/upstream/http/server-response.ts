@@ -1,24 +1,32 @@
+import { setImmediate } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { limits } from "../../contracts/limits.ts";
 import { tooLarge } from "../../protocol/json-rpc.ts";
 import { parseJson } from "../../protocol/parse.ts";
 
-const NEWLINE = 10;
+const EVENT_ENDS = ["\n\n", "\n\r", "\r\r"];
+const BUSY_CHUNK_BYTES = 16 * 1024;
 const utf8 = new TextDecoder();
 
 type Body = Dispatcher.ResponseData["body"];
 
-/** A stream's limit holds for each line, and any other body's for the whole. */
+export const isEventStream = (type: string | null): boolean => /text\/event-stream/i.test(type ?? "");
+
+/** A stream's limit holds for each event, and any other body's for the whole. */
 function sizeCheck(isStream: boolean, onTooLarge: () => void): (chunk: Buffer) => void {
   let size = 0;
+  let tail: Buffer = Buffer.alloc(0);
   return (chunk) => {
     size += chunk.length;
     if (size > limits.messageBytes) {
       onTooLarge();
       throw tooLarge();
     }
-    const lastBreak = isStream ? chunk.lastIndexOf(NEWLINE) : -1;
-    if (lastBreak !== -1) size = chunk.length - lastBreak;
+    if (!isStream) return;
+    const bytes = Buffer.concat([tail, chunk]);
+    const lastEnd = Math.max(...EVENT_ENDS.map((end) => bytes.lastIndexOf(end)));
+    if (lastEnd !== -1) size = bytes.length - lastEnd;
+    tail = bytes.subarray(-1);
   };
 }
 
@@ -39,6 +47,8 @@ function asWebStream(body: Body, check: (chunk: Buffer) => void): ReadableStream
       if (done) return controller.close();
       check(value);
       controller.enqueue(value);
+      // A flood of events would otherwise be read in one turn of the event loop, while other calls wait.
+      if (value.length > BUSY_CHUNK_BYTES) await setImmediate();
     },
     cancel: () => void body.destroy(),
   });
@@ -51,7 +61,7 @@ export function serverResponse(url: URL, answer: Dispatcher.ResponseData, onTooL
     const value = headers[name.toLowerCase()];
     return Array.isArray(value) ? value.join(", ") : (value ?? null);
   };
-  const check = sizeCheck(get("content-type")?.includes("text/event-stream") ?? false, () => {
+  const check = sizeCheck(isEventStream(get("content-type")), () => {
     onTooLarge();
     body.destroy();
   });
