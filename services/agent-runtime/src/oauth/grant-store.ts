@@ -7,10 +7,15 @@ import type { Paths } from "../storage/paths.ts";
 import { fingerprintOf } from "./connector-auth.ts";
 import { CredentialsFile, type Grant } from "./grant.ts";
 
+const RETRY_MS = 5_000;
+
 const indexes = new WeakMap<CredentialsFile, ReadonlyMap<string, Grant>>();
 
 /** credentials.json, served from memory. A grant stays the same object until it changes. */
 export class GrantStore {
+  readonly #unsaved = new WeakMap<Grant, Grant>();
+  #retry?: NodeJS.Timeout;
+
   private constructor(
     private readonly file: JsonStore<CredentialsFile>,
     private readonly events: Events,
@@ -22,9 +27,8 @@ export class GrantStore {
   }
 
   byId(id: string): Grant | undefined {
-    const { value } = this.file;
-    if (!indexes.has(value)) indexes.set(value, new Map(value.grants.map((grant) => [grant.id, grant])));
-    return indexes.get(value)?.get(id);
+    const stored = this.#stored(id);
+    return stored && (this.#unsaved.get(stored) ?? stored);
   }
 
   /** The connector's grant, if it was made for the URL that the connector has now. */
@@ -34,7 +38,8 @@ export class GrantStore {
   }
 
   heldTokens(): HeldToken[] {
-    return this.file.value.grants.flatMap(({ id, client, tokens }) => {
+    return this.file.value.grants.flatMap((stored) => {
+      const { id, client, tokens } = this.#unsaved.get(stored) ?? stored;
       const secrets = { access_token: tokens?.access, refresh_token: tokens?.refresh, client_secret: client.secret };
       return Object.entries(secrets).flatMap(([key, value]) => (value ? [{ connectorId: id, key, value }] : []));
     });
@@ -47,14 +52,44 @@ export class GrantStore {
     await this.file.update((file) => {
       before = this.byId(id);
       after = change(before);
-      const others = file.grants.filter((grant) => grant !== before);
-      return after === before ? file : { ...file, grants: after ? [...others, after] : others };
+      if (after === this.#stored(id)) return file;
+      const others = file.grants.filter((grant) => grant.id !== id);
+      return { ...file, grants: after ? [...others, after] : others };
     });
     if (after !== before) this.events.emit("grant", id);
     return before;
   }
 
-  settled(): Promise<void> {
-    return this.file.close();
+  /** Compares first. The issuer has spent the old token, so a new one that cannot be written is kept until it can. */
+  async replace(stale: Grant, next: Grant | undefined): Promise<void> {
+    try {
+      await this.update(stale.id, (current) => (current === stale ? next : current));
+    } catch (error) {
+      if (!next) throw error;
+      this.#unsaved.set(stale, next);
+      this.events.emit("grant", stale.id);
+      this.#retry ??= setInterval(() => void this.#saveAll(), RETRY_MS).unref();
+    }
+  }
+
+  /** Fails with write-failed while the grant is in memory only. */
+  async ensureSaved(id: string): Promise<void> {
+    if (this.byId(id) !== this.#stored(id)) await this.update(id, (current) => current);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#retry);
+    await this.#saveAll();
+    await this.file.close();
+  }
+
+  #stored(id: string): Grant | undefined {
+    const { value } = this.file;
+    if (!indexes.has(value)) indexes.set(value, new Map(value.grants.map((grant) => [grant.id, grant])));
+    return indexes.get(value)?.get(id);
+  }
+
+  async #saveAll(): Promise<void> {
+    await Promise.allSettled(this.file.value.grants.map(({ id }) => this.ensureSaved(id)));
   }
 }

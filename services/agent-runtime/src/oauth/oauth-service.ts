@@ -103,7 +103,7 @@ export class OAuthService {
   async close(): Promise<void> {
     this.signIns.close();
     await Promise.race([this.#refresher.settled(), sleep(CLOSING_MS, undefined, { ref: false })]);
-    await this.grants.settled();
+    await this.grants.close();
   }
 
   #grant(connector: Connector): Grant | undefined {

@@ -7,8 +7,6 @@ import type { GrantStore } from "./grant-store.ts";
 /** Spends each refresh token once, however many calls find it stale. */
 export class Refresher {
   readonly #running = new Map<Grant, Promise<void>>();
-  /** Tokens that could not be written yet. The ones on disk are spent, so the write is tried again, not the refresh. */
-  readonly #unsaved = new WeakMap<Grant, Grant>();
 
   constructor(
     private readonly grants: GrantStore,
@@ -32,11 +30,11 @@ export class Refresher {
 
   async #replace(connector: Connector, stale: Grant, challenge: Challenge | undefined): Promise<void> {
     const { renewGrant, revoke } = await import("./protocol.ts");
-    const next = this.#unsaved.get(stale) ?? (await renewGrant(connector, stale, challenge, this.fetch));
+    await this.grants.ensureSaved(stale.id);
+    const next = await renewGrant(connector, stale, challenge, this.fetch);
     if (next === stale) return;
-    if (next) this.#unsaved.set(stale, next);
-    const found = await this.grants.update(stale.id, (current) => (current === stale ? next : current));
-    const signedOutMeanwhile = found === undefined;
+    await this.grants.replace(stale, next);
+    const signedOutMeanwhile = this.grants.byId(stale.id) === undefined;
     if (signedOutMeanwhile && next) await revoke(next, this.fetch);
   }
 }

@@ -52,15 +52,20 @@ test("a rotated token is on disk, and announced, before it is used", async () =>
   expect(world.issuer.refreshes()).toBe(1);
 });
 
-test("a rotated token that cannot be written is kept, and written by the next call", async () => {
+test("on a disk that cannot be written calls go on, but the rotated refresh token waits until it is stored", async () => {
   await using world = await signedIn();
   rmSync(world.file);
   mkdirSync(world.file);
-  twoHoursPass();
-  expect(await codeOf(world.call("guarded"))).toBe("write-failed");
-  rmSync(world.file, { recursive: true });
+  world.issuer.expireAccessTokens();
   expect(await world.call("guarded")).toContain("for members");
-  expect(world.issuer.refreshes()).toBe(1);
+  expect(world.oauth.heldTokens().map(({ value }) => Redacted.value(value))).toEqual(world.issuer.secrets.slice(-2));
+  world.issuer.expireAccessTokens();
+  expect([await codeOf(world.call("guarded")), world.issuer.refreshes()]).toEqual(["write-failed", 1]);
+  expect(await codeOf(world.oauth.forget("docs"))).toBe("write-failed");
+
+  rmSync(world.file, { recursive: true });
+  await world.restart();
+  expect([await world.call("guarded"), world.issuer.refreshes()]).toEqual([expect.stringContaining("for members"), 2]);
 });
 
 test.each([
