@@ -1,6 +1,6 @@
 import type { ConnectorInput, Location } from "../connector-contract.ts";
 import { HushportError } from "../contracts/errors.ts";
-import { markedParts } from "./credential-parts.ts";
+import { holdsCredential, markedParts } from "./credential-parts.ts";
 
 const variableName = /^[^=\p{Cc}\p{Cs}]+$/u;
 const headerName = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -33,12 +33,24 @@ export function checkKeys(location: Location, keys: readonly string[]): void {
   }
 }
 
+function holdsCredentialBesideProgram(command: string): boolean {
+  if (!/\s|:\/\//.test(command)) return false;
+  const words = command.trim().split(/\s+/).slice(1);
+  return (
+    markedParts(command).length > 0 ||
+    words.some((word) => !/[/\\]|\.(?:exe|cmd|bat)$/i.test(word) && holdsCredential(word))
+  );
+}
+
 /** Refuses what no process or request could carry. */
 export function checkSendable(connector: ConnectorInput): void {
   const { transport, command = "", args = [], cwd = "", url, env = {}, headers = {}, passEnv = [] } = connector;
   if (transport === "stdio" && !command.trim()) refuse("command", "A stdio connector needs a command.");
   if (transport === "http" && !url) refuse("url", "An http connector needs a URL.");
-  if (/\s|:\/\//.test(command) && markedParts(command).length > 0) {
+  if (/^\s*[\w.-]+=/.test(command)) {
+    refuse("command", "The command starts with a variable. Give the program alone, and the variable in env (--env).");
+  }
+  if (holdsCredentialBesideProgram(command)) {
     refuse("command", "The command holds a credential. Give the program alone, and the rest in args or env.");
   }
   if (!passEnv.every((name) => variableName.test(name))) {

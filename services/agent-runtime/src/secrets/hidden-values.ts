@@ -1,28 +1,23 @@
 import * as Redacted from "effect/Redacted";
 import { type Connector, type Location, locations, type Secret } from "../connector-contract.ts";
-import { credentialParts, textsToHide } from "./credential-parts.ts";
+import { credentialParts, innerTexts, textsToHide } from "./credential-parts.ts";
 import { namesCredential, wordsOf } from "./key-names.ts";
-import { isAddress, isFilePath, isPlainShortWord } from "./value-kinds.ts";
+import { isAddress, isAuthSetting, isFilePath } from "./value-kinds.ts";
 
 const SHORTEST_TEXT = 4;
 
 /** `CREDENTIALS=key.json` and `AUTH_SERVER=id.example` name a place; `TOKEN=a.b.cd` does not. */
 function pointsElsewhere(key: string, value: string): boolean {
+  const last = wordsOf(key).at(-1) ?? "";
+  if (/^pass(?:word|wd)?$/.test(last)) return isFilePath(value) && /^[^!#$%&*?^]*$/.test(value) && /.[/\\]/.test(value);
+  if (last === "dsn" && value.includes("=")) return true;
   if (isFilePath(value) || /^[a-z][a-z0-9+.-]*:\/\/|^[\w./-]+\.(?:json|pem|p12|txt|ya?ml)$/i.test(value)) return true;
-  return isAddress(value) && !namesCredential(wordsOf(key).at(-1) ?? "");
+  return isAddress(value) && !namesCredential(last);
 }
 
 function namedTexts(key: string, value: string): string[] {
-  if (!namesCredential(key) || pointsElsewhere(key, value)) return [];
-  const pairs = /cookie/i.test(key) ? value.split(";") : [];
-  const cookies = pairs.map((pair) =>
-    pair
-      .slice(pair.indexOf("=") + 1)
-      .trim()
-      .replace(/^"(.*)"$/, "$1"),
-  );
-  const afterScheme = /^[A-Za-z-]+ +(\S+)$/.exec(value)?.slice(1) ?? [];
-  return [value, ...afterScheme, ...cookies].filter((text) => !isPlainShortWord(text));
+  if (!namesCredential(key) || pointsElsewhere(key, value) || isAuthSetting(value)) return [];
+  return innerTexts(key, value);
 }
 
 /** The texts that give a value away, the whole value first. An ordinary setting has none. */

@@ -1,7 +1,14 @@
+const secretEnding = /(token|secret|password|passwd|passphrase|passcode|credential|cookie|bearer|mnemonic)s?$/;
+const joinedName = /(api|access|private|secret|license|auth|master)keys?$|^(db|ssh|smtp|user|admin|root)(pass|pwd?)$/;
 const secretWord =
-  /(token|secret|password|passwd|passphrase|passcode|credential|apikey|accesskey|privatekey|cookie)s?$|^(keys?|pass|pwd?|pat|auth|authorization|bearer|jwt|session|sessionid|sid|dsn|sig|signature|pin|creds?)$/;
-const settingWord =
-  /^(file|path|dir|url|uri|endpoint|host|port|mode|type|method|name|user|username|env|ttl|timeout|limit|prefix|scopes?|region|provider|domain|issuer|audience|header|store|strategy|enabled|id)$/;
+  /^(keys?|pass|pwd?|pat|auth|authorization|jwt|session|sessionid|sid|dsn|sig|signature|pin|creds?|phrase)$/;
+const settingWord = new RegExp(
+  `^(${`file path dir url uri endpoint host port mode type method name user username env ttl timeout limit prefix scopes?
+  region provider domain issuer audience header store strategy enabled id algorithms? alg flow level source mechanism
+  scheme encoding format version budget count size length expiry expiration in lifetime duration interval ms seconds
+  minutes hours days vault cache field column table database db location`.replace(/\s+/g, "|")})$`,
+);
+const keyOfSomething = /^(sort|partition|space|cache|project|issue|team|primary|foreign|object|row|range|hash|page)$/;
 const LONGEST_NAME = 256;
 
 export function wordsOf(name: string): string[] {
@@ -13,12 +20,17 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
+const isSecretWord = (word: string): boolean =>
+  [secretEnding, joinedName, secretWord].some((kind) => kind.test(word.replace(/\d+$/, "")));
+
 /** A name can only add to what is hidden: where this is false, the value still decides. */
 export function namesCredential(name: string): boolean {
   const words = wordsOf(name);
   const last = words.at(-1) ?? "";
-  if (words[0] === "no" || words.includes("max")) return false;
-  if (last === "key" && /^(sort|partition|space|cache)$/.test(words.at(-2) ?? "")) return false;
+  if (words[0] === "no" || (words.includes("max") && /^tokens?$/.test(last))) return false;
+  if (/^keys?$/.test(last) && keyOfSomething.test(words.at(-2) ?? "")) return false;
   if (last === "id" && words.includes("session")) return true;
-  return !settingWord.test(last) && words.some((word) => secretWord.test(word.replace(/\d+$/, "")));
+  if (words.some((word) => /^pass(word|wd)$/.test(word)) && /^(db|database|vault|cache|source)$/.test(last))
+    return true;
+  return !settingWord.test(last) && words.some(isSecretWord);
 }

@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { holdsCredential } from "./credential-parts.ts";
+import { followsItsName, holdsCredential } from "./credential-parts.ts";
 import { namesCredential, wordsOf } from "./key-names.ts";
 import { ENCODED_SUFFIX, placeholder, placeholderPattern, WORKING_FOLDER } from "./placeholders.ts";
 import { splitServerUrl } from "./server-url.ts";
@@ -71,9 +71,15 @@ class Mover {
 
 /** `-p` is as often a port, `-t` a transport and `-u` a user alone. */
 function followsCredentialFlag(option: string, value: string): boolean {
-  if (/^(?:-u|--user)$/.test(option)) return /^[^:]+:(?!\d+$)./.test(value);
-  if (/^-[kpt]$/.test(option)) return !/^(?:[\d.:]+|stdio|sse|[a-z-]*http)$|^[@./~]|^[a-z.-]+\//.test(value);
+  if (/^(?:-[uU]|--(?:user|login|basic|proxy-user))$/.test(option)) return /^[^:]+:(?!\d+$)./.test(value);
+  if (/^-[kpPt]$/.test(option)) return !/^(?:[\d.:]+|stdio|sse|[a-z-]*http)$|^[@./~]|^[a-z.-]+\//.test(value);
   return namesCredential(option);
+}
+
+/** mcp-proxy takes `--headers NAME VALUE` and `-e NAME VALUE`. After `docker run -e NAME` comes the image. */
+function isSecondOfPair(option: string, name: string, value: string, runsImage: boolean): boolean {
+  if (!settingFlag.test(option) || !/^[A-Za-z][\w-]{0,63}$/.test(name) || nextOption.test(value)) return false;
+  return !looksGenerated(name) && !(runsImage && /^(?:-e|--env)$/.test(option));
 }
 
 function moveFromArgument(mover: Mover, arg: string, before: string, depth = 0): string {
@@ -101,12 +107,11 @@ function moveFromUrl(mover: Mover, url: string): string {
     });
   const isCredential = (text: string): boolean => holdsCredential(percentDecoded(mover.literalText(text)));
   const { origin, path, query } = splitServerUrl(url);
-  const segments = path.split("/").map((segment, index, all) => {
-    const followsItsName = /^(?:api[-_]?)?(?:key|token|secret)$/i.test(all[index - 1] ?? "");
-    return (followsItsName && !/^(?:mcp|sse)$/.test(segment)) || isCredential(segment)
-      ? hide(segment, "path secret")
-      : segment;
-  });
+  const segments = path
+    .split("/")
+    .map((segment, index, all) =>
+      followsItsName(segment, all[index - 1]) || isCredential(segment) ? hide(segment, "path secret") : segment,
+    );
   const pairs = query?.split("&").map((pair) => {
     const [name = "", value] = pair.split(/=(.*)/s);
     return value === undefined || isCredential(name) ? hide(pair, "") : `${name}=${hide(value, percentDecoded(name))}`;
@@ -121,6 +126,12 @@ function moveFromUrl(mover: Mover, url: string): string {
 export function moveCredentials<T extends Movable>(entry: T): T & { readonly env: Record<string, string> } {
   const mover = new Mover(entry);
   const url = entry.url === undefined ? undefined : moveFromUrl(mover, entry.url);
-  const args = entry.args?.map((arg, index, all) => moveFromArgument(mover, arg, all[index - 1] ?? ""));
+  const runsImage = entry.args?.some((arg) => /^(?:run|exec)$/.test(arg)) ?? false;
+  const args = entry.args?.map((arg, index, all) => {
+    const [option = "", before = ""] = [all[index - 2], all[index - 1]];
+    return isSecondOfPair(option, before, arg, runsImage)
+      ? mover.hide(arg, (value) => mover.store(`ARG ${before}`, value))
+      : moveFromArgument(mover, arg, before);
+  });
   return { ...entry, ...(url && { url }), ...(args && { args }), env: Object.fromEntries(mover.env) };
 }

@@ -38,6 +38,13 @@ export function looksRandom(text: string): boolean {
   return total >= Math.max(6, runs.join("").length * 0.42);
 }
 
+/** As a password manager mixes both cases, digits and brackets: the kind of character changes at most steps. */
+export function isJumble(text: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*[!@#$^&*()<>[\]{}?])[!#-~]{10,128}$/.test(text)) return false;
+  const stretches = text.match(/[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]+/g)?.length ?? 0;
+  return !/a-z|A-Z|0-9|\\[dws]|\*\*/.test(text) && stretches >= text.length * 0.55;
+}
+
 export function readsAsWord(letters: string): boolean {
   return rarePairs(letters) <= 2;
 }

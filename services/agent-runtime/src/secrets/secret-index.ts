@@ -1,6 +1,7 @@
 import { encodedForms } from "./encoded-forms.ts";
 import { type Holding, type Holdings, textsOf } from "./holdings.ts";
-import { TextSearch } from "./text-search.ts";
+import { type Match, TextSearch } from "./text-search.ts";
+import { findAcrossLines } from "./wrapped-base64.ts";
 
 export const MARKER_START = "[hushport:hidden ";
 
@@ -39,6 +40,12 @@ export class SecretIndex {
     }
   }
 
+  #matches(text: string): Match[] {
+    const plain = this.search.findAll(text);
+    const wrapped = findAcrossLines(text, (joined) => this.search.findAll(joined));
+    return wrapped ? [...plain, ...wrapped].sort((a, b) => a.start - b.start || b.end - a.end) : plain;
+  }
+
   markerFor(needle: string, from: string | undefined): string | undefined {
     const holders = this.#holders.get(needle);
     const holder = holders?.find(({ connectorId }) => connectorId === from) ?? holders?.[0];
@@ -58,13 +65,13 @@ export class SecretIndex {
    */
   hide(text: string, from: string | undefined, until = text.length, covered = 0): { text: string; covered: number } {
     let [written, end, previous] = ["", covered, ""];
-    for (const { start, text: needle } of this.search.findAll(text)) {
+    for (const { start, end: needleEnd, text: needle } of this.#matches(text)) {
       if (start >= until) break;
-      if (start + needle.length <= end) continue;
+      if (needleEnd <= end) continue;
       const marker = this.markerFor(needle, from) ?? "";
       if (start >= end) written += text.slice(end, start) + marker;
       else if (previous !== "" && marker !== previous) written += marker;
-      [end, previous] = [start + needle.length, marker];
+      [end, previous] = [needleEnd, marker];
     }
     return { text: written + text.slice(end, Math.max(end, until)), covered: Math.max(end - until, 0) };
   }

@@ -1,5 +1,6 @@
 export interface Match {
   readonly start: number;
+  readonly end: number;
   readonly text: string;
 }
 
@@ -85,7 +86,8 @@ class Sieve {
       if (this.#windows.mayHold(hash)) {
         for (const length of this.#lengthsByWindow.get(hash) ?? []) {
           const candidate = text.slice(start, start + length);
-          if (candidate.length === length && this.#needles.has(candidate)) matches.push({ start, text: candidate });
+          if (candidate.length === length && this.#needles.has(candidate))
+            matches.push({ start, end: start + length, text: candidate });
         }
       }
       hash = (hash - Math.imul(text.charCodeAt(start), this.#outgoingWeight)) | 0;

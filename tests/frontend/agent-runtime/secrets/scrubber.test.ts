@@ -259,7 +259,9 @@ describe("seeded properties", () => {
           .join("");
         const longestFirst = needles.toSorted((a, b) => b.length - a.length);
         const plain = [...text].flatMap((_, start) =>
-          longestFirst.filter((needle) => text.startsWith(needle, start)).map((needle) => ({ start, text: needle })),
+          longestFirst
+            .filter((needle) => text.startsWith(needle, start))
+            .map((needle) => ({ start, end: start + needle.length, text: needle })),
         );
         expect(new TextSearch(needles).findAll(text)).toEqual(plain);
       },
