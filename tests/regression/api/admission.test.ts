@@ -62,6 +62,12 @@ test("a tunnel's own host and origin pass", async () => {
   expect(await status("GET /api/agent/connectors", tunnel)).toBe(200);
 });
 
+test("a client's offer to upgrade to HTTP/2 is ignored", async () => {
+  const h2c = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "AAMAAABk" };
+  expect(await status("GET /api/desktop-health", h2c)).toBe(200);
+  expect(await status("GET /mcp", h2c)).toBe(401);
+});
+
 test("a link's key works once, and its session, stored hashed, outlives a restart", async () => {
   const key = await newKey();
   const { token } = await (await trade(key)).json();

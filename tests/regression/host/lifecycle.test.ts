@@ -73,6 +73,15 @@ test("a lock whose pid now belongs to another process is taken over, and stop le
   expect((await hushport.run(["list"])).code).toBe(0);
 });
 
+posix("stop ends a runtime that no longer answers", async () => {
+  await using hushport = new Hushport();
+  const { child, exited } = await hushport.serve();
+  child.kill("SIGSTOP");
+  expect(await hushport.json(["stop"])).toEqual({ stopped: true });
+  await exited;
+  expect(child.signalCode).toBe("SIGKILL");
+});
+
 test("a damaged store stops either kind of start, is named without a value and is left as it is", async () => {
   await using hushport = new Hushport();
   const text = '{"connectors": [{"env": {"KEY": made-up-secret}}]}';

@@ -77,7 +77,6 @@ export function openFrontDoor(runtime: Runtime, host: HostFacts, admission: Admi
     upgrade(request, socket, head) {
       const refusal = refuseForeign(request.headers.host, request.headers.origin);
       if (refusal) refuseUpgrade(socket, refusal);
-      else if (pathOf(request) !== "/runtime/bridge") refuseUpgrade(socket, noSuchRoute());
       else if (!admission.isAdmin(request.headers.authorization)) refuseUpgrade(socket, unauthorized());
       else fronts.bridge(socket, head);
     },

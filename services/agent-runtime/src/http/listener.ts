@@ -1,11 +1,25 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
 import { HushportError, systemCode } from "../contracts/errors.ts";
 import type { FrontDoor } from "./front-door.ts";
 
 const KEEP_ALIVE_MS = 10 * 60_000;
+
+// Node takes every request with an Upgrade header away from the HTTP parser, and some clients, such as Java's,
+// offer h2c on ordinary requests. Only the bridge is upgraded; any other offer is ignored.
+class Incoming extends IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.url === "/runtime/bridge";
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
 
 function cannotListen(port: number, error: unknown): HushportError {
   const cause =
@@ -17,7 +31,7 @@ function cannotListen(port: number, error: unknown): HushportError {
 
 /** The loopback port. It outlives a restart, during which requests wait for the next door. */
 export class Listener {
-  readonly #server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  readonly #server = createServer({ IncomingMessage: Incoming, keepAliveTimeout: KEEP_ALIVE_MS });
   readonly #sockets = new Set<Duplex>();
   #door: FrontDoor | undefined;
   #waiting: (() => void)[] = [];
