@@ -63,7 +63,7 @@ const faults = {
 };
 
 for (const [name, fault] of Object.entries(faults)) {
-  async function stricken(prepare = async (_rig) => {}) {
+  async function stricken(prepare, habits: string[] = []) {
     await using cleanUp = new AsyncDisposableStack();
     const hushport = cleanUp.use(new Hushport());
     mkdirSync(hushport.home);
@@ -73,7 +73,7 @@ for (const [name, fault] of Object.entries(faults)) {
       await hushport.run(["stop"]);
       if (canMount) unmount(hushport.home);
     });
-    const server = unruly(hushport, "it", ["stubborn"]);
+    const server = unruly(hushport, "it", habits);
     const rig = await startRig([server.connector, stdioPuppet("unstarted")], hushport);
     await prepare(rig);
     await rig.api("POST", "connectors/test", { id: "it" });
@@ -128,7 +128,7 @@ for (const [name, fault] of Object.entries(faults)) {
     });
 
     test("a restart keeps serving, a stop ends the servers, and a start names the cause", async () => {
-      await using all = await stricken();
+      await using all = await stricken(() => {}, ["stubborn"]);
       const { rig, server } = all;
       expect(await rig.run(["restart"])).toMatchObject({ code: 0 });
       expect(await rig.call("it__echo", { text: "again" })).toBe("again");
