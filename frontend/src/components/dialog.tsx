@@ -58,7 +58,9 @@ export function Modal(props: ModalProps): ReactNode {
               </div>
               <IconButton icon={X} label="Close" onClick={onClose} />
             </div>
-            {children && <div className="relative space-y-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>}
+            {children && (
+              <div className="relative scroll-py-18 space-y-4 overflow-y-auto px-5 pt-1 pb-4">{children}</div>
+            )}
             <footer className="mt-1 space-y-3 border-t bg-sunken px-5 py-3">
               {notice}
               <div className="flex justify-end gap-2">

@@ -5,7 +5,7 @@ export const tones = {
   neutral: { icon: Info, text: "text-soft", tint: "bg-wash", border: "border-line" },
   accent: { icon: Info, text: "text-accent", tint: "bg-accent/10", border: "border-accent/20" },
   good: { icon: CircleCheck, text: "text-good", tint: "bg-good/10", border: "border-good/20" },
-  warn: { icon: TriangleAlert, text: "text-warn", tint: "bg-warn/10", border: "border-warn/20" },
+  warn: { icon: TriangleAlert, text: "text-warn", tint: "bg-warn-lamp/12", border: "border-warn-lamp/25" },
   bad: { icon: CircleAlert, text: "text-bad", tint: "bg-bad/8", border: "border-bad/20" },
 };
 export type Tone = keyof typeof tones;

@@ -9,7 +9,7 @@ import {
   sharedBrowser,
   signInLink,
 } from "../support/browser.ts";
-import { Hushport } from "../support/hushport.ts";
+import { Hushport, until } from "../support/hushport.ts";
 
 const browser = sharedBrowser();
 const resting = (id: string) => ({ id, transport: "stdio", command: "node", enabled: false });
@@ -39,7 +39,7 @@ test("with no session the page shows no data, and a link signs in once, for ever
   await sees(stranger, "This browser is not signed in");
 });
 
-test("with no runtime the page shows no data, and comes back by itself", async () => {
+test("with no runtime the page shows no data, sends another program no token, and comes back by itself", async () => {
   await using hushport = new Hushport();
   const first = await hushport.serve();
   await hushport.save(resting("private-one"));
@@ -52,6 +52,19 @@ test("with no runtime the page shows no data, and comes back by itself", async (
   await sees(page, "Hushport is not running");
   await sees(page, "hushport open");
   expect(await page.content()).not.toContain("private-one");
+
+  const sent = [];
+  const otherProgram = Bun.serve({
+    port,
+    hostname: "127.0.0.1",
+    fetch(request) {
+      sent.push(request.headers.get("authorization"));
+      return Response.json({ ok: true });
+    },
+  });
+  await until(() => sent.length >= 2, "the page to ask twice");
+  await otherProgram.stop(true);
+  expect(sent.filter(Boolean)).toEqual([]);
 
   await hushport.serve(["--port", port]);
   await row(page, "private-one").waitFor();

@@ -20,6 +20,11 @@ const choices = (all: string, names: readonly string[]): [string, string][] => [
   ...[...new Set(names.filter(Boolean))].sort().map((name): [string, string] => [name, name]),
 ];
 
+const outcomeChoices = [
+  ["", "All outcomes"] as const,
+  ...Object.entries(outcomes).map(([key, { label }]) => [key, label] as const),
+];
+
 export function ActivityScreen(): ReactNode {
   const [query, setQuery] = useState("");
   const [agent, setAgent] = useState("");
@@ -38,33 +43,20 @@ export function ActivityScreen(): ReactNode {
   const found = useSearch(newestFirst, query, toolOf);
   const agentNames = [agent, ...agents.map(({ name }) => name), ...(recorded ?? []).map((entry) => entry.agent)];
   const ids = [connector, ...connectors.map(({ id }) => id), ...(recorded ?? []).map((entry) => entry.connector)];
+  const filters = [
+    { "aria-label": "Agent", value: agent, onChange: setAgent, options: choices("All agents", agentNames) },
+    { "aria-label": "Connector", value: connector, onChange: setConnector, options: choices("All connectors", ids) },
+    { "aria-label": "Outcome", value: outcome, onChange: setOutcome, options: outcomeChoices },
+  ];
   const isCut = recorded?.length === KEPT_CALLS;
 
   return (
     <Screen title="Activity" aside={<Badge tone="good">Live{isCut && `, latest ${number(KEPT_CALLS)} calls`}</Badge>}>
       <Toolbar>
         <SearchBox label="Search by tool" value={query} onChange={setQuery} />
-        <Select
-          aria-label="Agent"
-          className="w-36"
-          value={agent}
-          onChange={setAgent}
-          options={choices("All agents", agentNames)}
-        />
-        <Select
-          aria-label="Connector"
-          className="w-36"
-          value={connector}
-          onChange={setConnector}
-          options={choices("All connectors", ids)}
-        />
-        <Select
-          aria-label="Outcome"
-          className="w-36"
-          value={outcome}
-          onChange={setOutcome}
-          options={[["", "All outcomes"], ...Object.entries(outcomes).map(([key, { label }]) => [key, label] as const)]}
-        />
+        {filters.map((props) => (
+          <Select key={props["aria-label"]} className="w-36" {...props} />
+        ))}
       </Toolbar>
       <Loaded query={calls} what="the activity">
         {() => {

@@ -34,7 +34,7 @@ const tabs = [
   { name: "details", label: "Details", Panel: DetailsTab },
 ];
 
-function Heading({ connector }: OfConnector): ReactNode {
+function Heading({ connector, tab }: OfConnector & { tab?: string }): ReactNode {
   const { id, name, enabled, status } = connector;
   const test = useMutation({ mutationFn: () => testConnector(id) });
   return (
@@ -62,7 +62,7 @@ function Heading({ connector }: OfConnector): ReactNode {
             <h1 className="truncate font-semibold text-lg leading-6 tracking-tight">{name}</h1>
             <p className="truncate text-soft">{targetOf(connector)}</p>
           </div>
-          <NextStepButton connector={connector} />
+          <NextStepButton connector={connector} tab={tab} />
           <Status connector={connector} />
           <EnabledSwitch connector={connector} />
         </div>
@@ -83,7 +83,7 @@ function Connector({ connector, tab }: OfConnector & { tab?: string }): ReactNod
   const { id, toolCount, changedTools } = connector;
   return (
     <>
-      <Heading connector={connector} />
+      <Heading connector={connector} tab={tab} />
       <Tabs.Root
         value={tabs.find(({ name }) => name === tab)?.name ?? "tools"}
         onValueChange={(name: string) => navigate("connectors", id, name)}

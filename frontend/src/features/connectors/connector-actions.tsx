@@ -24,9 +24,9 @@ const steps: Record<NextStep, { label: string; icon: LucideIcon; take: (connecto
   changes: { label: "Review changes", icon: FileDiff, take: ({ id }) => navigate("connectors", id, "changes") },
 };
 
-export function NextStepButton({ connector }: OfConnector): ReactNode {
+export function NextStepButton({ connector, tab }: OfConnector & { tab?: string }): ReactNode {
   const step = nextStepOf(connector);
-  if (!step) return null;
+  if (!step || step === tab) return null;
   const { label, icon, take } = steps[step];
   return (
     <Button small icon={icon} onClick={() => take(connector)}>

@@ -1,9 +1,11 @@
+import * as Schema from "effect/Schema";
 import { call, codeOf, connection, TOKEN_KEY } from "@/api/client";
 import { followEvents } from "@/api/live";
 import { queryClient } from "@/api/queries";
 import { closeDialog } from "@/components/dialog";
 
 const RETRY_MS = 1000;
+const isHealthy = Schema.is(Schema.Struct({ ok: Schema.Literal(true), version: Schema.String }));
 
 async function tradeKey(): Promise<void> {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
@@ -27,8 +29,10 @@ async function connect(): Promise<void> {
 function awaitRuntime(): () => void {
   const timer = setInterval(async () => {
     const signal = AbortSignal.timeout(10 * RETRY_MS);
-    const health = await fetch("/api/desktop-health", { signal }).catch(() => undefined);
-    if (health?.ok && connection.get() === "offline") await connect();
+    const health: unknown = await fetch("/api/desktop-health", { signal })
+      .then((response) => response.json())
+      .catch(() => undefined);
+    if (isHealthy(health) && connection.get() === "offline") await connect();
   }, RETRY_MS);
   return () => clearInterval(timer);
 }
