@@ -89,7 +89,7 @@ describe.each(Object.keys(ways))("%s gets from server-everything what it would g
   test("progress", async () => {
     const steps = [];
     const request = { name: "trigger-long-running-operation", arguments: { duration: 0.3, steps: 3 } };
-    const options = { onprogress: ({ progress }) => steps.push(progress) };
+    const options = { onprogress: ({ progress, total }) => total === 3 && steps.push(progress) };
     const result = await (way.startsWith("1")
       ? through.callTool(request, undefined, options)
       : through.callTool(request, options));

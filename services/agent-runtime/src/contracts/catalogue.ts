@@ -5,12 +5,36 @@ const optional = Schema.optionalKey;
 const open = <Fields extends Schema.Struct.Fields>(fields: Fields) =>
   Schema.StructWithRest(Schema.Struct(fields), [JsonObject]);
 
+const text = optional(Schema.String);
+
+const Icon = open({
+  src: Schema.String,
+  mimeType: text,
+  sizes: optional(Strings),
+  theme: optional(Schema.Literals(["light", "dark"])),
+});
+
 const described = {
   name: Schema.NonEmptyString,
-  title: optional(Schema.String),
-  description: optional(Schema.String),
-  icons: optional(Schema.Array(open({ src: Schema.String }))),
+  title: text,
+  description: text,
+  icons: optional(Schema.Array(Icon)),
   _meta: optional(JsonObject),
+};
+
+const Instant = Schema.String.check(Schema.isPattern(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/));
+
+const readable = {
+  ...described,
+  name: Schema.String,
+  mimeType: text,
+  annotations: optional(
+    open({
+      audience: optional(Schema.Array(Schema.Literals(["user", "assistant"]))),
+      priority: optional(Schema.Number.check(Schema.isBetween({ minimum: 0, maximum: 1 }))),
+      lastModified: optional(Instant),
+    }),
+  ),
 };
 
 const hint = optional(Schema.Boolean);
@@ -28,6 +52,7 @@ export const Tool = open({
   ...described,
   inputSchema: open({ type: Schema.Literal("object"), ...schemaFields }),
   outputSchema: optional(open(schemaFields)),
+  execution: optional(open({ taskSupport: optional(Schema.Literals(["required", "optional", "forbidden"])) })),
   annotations: optional(
     open({
       title: optional(Schema.String),
@@ -40,13 +65,16 @@ export const Tool = open({
 });
 export type Tool = typeof Tool.Type;
 
-export const Prompt = open({ ...described, arguments: optional(Schema.Array(open({ name: Schema.String }))) });
+export const Prompt = open({
+  ...described,
+  arguments: optional(Schema.Array(open({ name: Schema.String, description: text, required: hint }))),
+});
 export type Prompt = typeof Prompt.Type;
 
-export const Resource = open({ ...described, name: Schema.String, uri: Schema.String });
+export const Resource = open({ ...readable, uri: Schema.String, size: optional(Schema.Number) });
 export type Resource = typeof Resource.Type;
 
-export const ResourceTemplate = open({ ...described, name: Schema.String, uriTemplate: Schema.String });
+export const ResourceTemplate = open({ ...readable, uriTemplate: Schema.String });
 export type ResourceTemplate = typeof ResourceTemplate.Type;
 
 const CallRequest = Schema.Struct({ id: Schema.String, tool: Schema.String, args: optional(JsonObject) });

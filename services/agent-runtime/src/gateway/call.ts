@@ -35,7 +35,9 @@ export class Call implements Caller {
   }
 
   notify(message: Message): void {
-    if (!this.isOver && this.client.wants(message, this.logLevel)) this.reply.send(message);
+    if (!this.client.wants(message, this.logLevel)) return;
+    if (!this.isOver) this.reply.send(message);
+    else if (this.client.era === "legacy" && !this.isCancelled) this.client.line.send(message);
   }
 
   ask(method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject> {

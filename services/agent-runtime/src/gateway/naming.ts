@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Connector } from "../connector-contract.ts";
+import { objectOr } from "../protocol/json-rpc.ts";
 
 const VALID_NAME = /^[A-Za-z0-9_-]{1,48}$/;
 const SHORT_ID_LENGTH = 20;
@@ -22,6 +23,12 @@ function respell(id: string, name: string, attempt: number): string {
   return `${stem.slice(0, STEM_LENGTH)}_${hash}`;
 }
 
+/** Clients keep compiled output schemas by `$id`, which two servers may well share. */
+function withoutSchemaId<T extends Named>(item: T): T {
+  const { $id, ...schema } = objectOr(objectOr(item).outputSchema);
+  return $id === undefined || /"\$ref":"[^#]/.test(JSON.stringify(schema)) ? item : { ...item, outputSchema: schema };
+}
+
 /** Names that fit stay `ID__NAME`. Others end in a hash of the id and the name, so a restart keeps them. */
 export function renameAll<T extends Named>(
   id: string,
@@ -38,7 +45,7 @@ export function renameAll<T extends Named>(
       do name = respell(id, own.name, attempt++);
       while (plain.has(name) || table.has(name) || isTaken(name));
     }
-    table.set(name, { own, exposed: { ...own, name } });
+    table.set(name, { own, exposed: { ...withoutSchemaId(own), name } });
   }
   return table;
 }

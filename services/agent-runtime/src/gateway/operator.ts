@@ -27,7 +27,7 @@ function clientFor(owner: Owner): Client {
     subscriptions: new Map(),
     // A probe is free over HTTP; over stdio it can end an older server.
     firstEraFor: ({ transport }) => (transport === "http" ? "modern" : "legacy"),
-    workingFolder: async () => owner.folder,
+    roots: { varyByCall: false, placeFor: async () => ({ key: "", folder: owner.folder }) },
     notify() {},
     ask: refuse,
   };

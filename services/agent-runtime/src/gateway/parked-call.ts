@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { JsonObject } from "../contracts/common.ts";
 import { isObject, type Message, objectOr, RpcError, rpcCodes } from "../protocol/json-rpc.ts";
 import type { Caller } from "../upstream/client.ts";
+import { CallEnded } from "../upstream/server-requests.ts";
 import type { Call } from "./call.ts";
 import type { Session } from "./session.ts";
 
@@ -29,6 +30,7 @@ export class ParkedCall implements Caller {
   readonly #questions = new Map<string, Question>();
   readonly #outcome: Promise<JsonObject>;
   #asked = 0;
+  #progressToken: unknown;
   #call: Call;
   #onQuestion: (() => void) | undefined;
   #expiry: NodeJS.Timeout | undefined;
@@ -53,7 +55,7 @@ export class ParkedCall implements Caller {
     const subject = JSON.stringify([method, params.name ?? params.uri]);
     const state = params.requestState;
     if (typeof state !== "string" || !state.startsWith(STATE_PREFIX))
-      return new ParkedCall(call, subject, work).#wait(call);
+      return new ParkedCall(call, subject, work).#wait(call, params);
     const parked = call.client.parked.get(state);
     if (parked?.subject !== subject)
       throw new RpcError(rpcCodes.invalidParams, "That requestState has expired or is not valid");
@@ -61,23 +63,24 @@ export class ParkedCall implements Caller {
     for (const [key, result] of Object.entries(objectOr(params.inputResponses))) {
       if (isObject(result)) parked.#take(key)?.answer(result);
     }
-    return parked.#wait(call);
+    return parked.#wait(call, params);
   }
 
+  /** Each round is a request of its own, with its own progress token. */
   notify(message: Message): void {
-    this.#call.notify(message);
+    if (message.method !== "notifications/progress") this.#call.notify(message);
+    else if (this.#progressToken !== undefined)
+      this.#call.notify({ ...message, params: { ...message.params, progressToken: this.#progressToken } });
   }
 
-  async ask(method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject> {
-    this.client.requireCapabilityFor(method);
+  ask(method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject> {
     const key = `input-${++this.#asked}`;
-    const result = await new Promise<JsonObject>((answer, refuse) => {
+    return new Promise<JsonObject>((answer, refuse) => {
+      this.client.requireCapabilityFor(method);
       this.#questions.set(key, { request: { method, params: params ?? {} }, answer, refuse });
       signal?.addEventListener("abort", () => this.#take(key)?.refuse(new RpcError(rpcCodes.internal, "Withdrawn")));
       this.#onQuestion?.();
     });
-    if (method === "roots/list") this.client.rememberRoots(result);
-    return result;
   }
 
   cancel(): void {
@@ -88,8 +91,7 @@ export class ParkedCall implements Caller {
   }
 
   #refuseQuestions(): void {
-    for (const key of this.#questions.keys())
-      this.#take(key)?.refuse(new RpcError(rpcCodes.internal, "The call has ended"));
+    for (const key of this.#questions.keys()) this.#take(key)?.refuse(new CallEnded());
   }
 
   #take(key: string): Question | undefined {
@@ -103,7 +105,8 @@ export class ParkedCall implements Caller {
     this.client.parked.delete(this.#state);
   }
 
-  async #wait(call: Call): Promise<JsonObject> {
+  async #wait(call: Call, params: JsonObject): Promise<JsonObject> {
+    this.#progressToken = objectOr(params._meta).progressToken;
     this.#call = call;
     call.onCancel = () => this.cancel();
     call.isAllowed = () => this.isAllowed?.() ?? true;

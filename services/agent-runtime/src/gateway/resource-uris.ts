@@ -1,6 +1,7 @@
 import type { JsonObject } from "../contracts/common.ts";
 import { isObject } from "../protocol/json-rpc.ts";
 import type { Listing } from "../upstream/listing.ts";
+import { pageOf } from "./apps.ts";
 
 const wrapped = /^hushport:\/\/([a-z0-9_-]+)\/(.*)$/s;
 
@@ -12,10 +13,14 @@ export function unwrapUri(uri: string): { id: string; uri: string } | undefined 
   return id === undefined || own === undefined ? undefined : { id, uri: own };
 }
 
-export function listsUri({ resources, resourceTemplates }: Listing, uri: string): boolean {
+export function listsUri({ resources, resourceTemplates, tools }: Listing, uri: string): boolean {
   const isStartOfUri = ({ uriTemplate }: { uriTemplate: string }): boolean =>
     uri.startsWith(uriTemplate.split("{", 1)[0] ?? "");
-  return resources.some((resource) => resource.uri === uri) || resourceTemplates.some(isStartOfUri);
+  return (
+    resources.some((resource) => resource.uri === uri) ||
+    resourceTemplates.some(isStartOfUri) ||
+    tools.some((tool) => pageOf(tool) === uri)
+  );
 }
 
 /** Points a result's links back at its connector. A web address that the server does not list stays one. */

@@ -35,6 +35,10 @@ export function routeRequest(session: Session, request: Request, reply: Reply): 
   return call;
 }
 
+function tellServers(session: Session, message: Message): void {
+  for (const { connection } of session.parts.upstreams.pool.heldBy(session)) connection?.tell(message);
+}
+
 /** Notifications, and answers to a server's requests. */
 export function routeOther(session: Session, message: Message): void {
   if (message.method === undefined) {
@@ -44,7 +48,9 @@ export function routeOther(session: Session, message: Message): void {
   if (message.method === "notifications/cancelled") {
     for (const call of session.calls) if (call.id === message.params?.requestId) call.cancel();
   } else if (message.method === "notifications/roots/list_changed") {
-    session.rememberRoots(undefined);
-    for (const { connection } of session.parts.upstreams.pool.heldBy(session)) connection?.tell(message);
+    session.roots.forget();
+    tellServers(session, message);
+  } else if (message.method !== "notifications/initialized" && session.view.wholeConnector(session.scope.only)) {
+    tellServers(session, message);
   }
 }

@@ -1,5 +1,4 @@
 import type { Agent } from "../agents/agents-service.ts";
-import type { Connector } from "../connector-contract.ts";
 import type { JsonObject } from "../contracts/common.ts";
 import { InFlight } from "../protocol/in-flight.ts";
 import { errorResponse, type Message, methodNotFound, RpcError, rpcCodes } from "../protocol/json-rpc.ts";
@@ -12,19 +11,15 @@ import {
   logLevels,
   MODERN_REVISION,
 } from "../protocol/revisions.ts";
-import { usesWorkingFolder } from "../secrets/placeholders.ts";
-import type { Caller, Client, Owner, Profile } from "../upstream/client.ts";
-import { within } from "../upstream/within.ts";
+import type { Client, Owner, Profile } from "../upstream/client.ts";
+import { AgentRoots } from "./agent-roots.ts";
 import { Asks } from "./asks.ts";
 import type { Call, Outlet } from "./call.ts";
 import { type Listener, Notices } from "./notices.ts";
-import { ParkedCall } from "./parked-call.ts";
+import type { ParkedCall } from "./parked-call.ts";
 import type { GatewayParts } from "./parts.ts";
 import { withoutEnvelope } from "./revision-fit.ts";
-import { firstRootFolder } from "./roots.ts";
 import { type Scope, View } from "./view.ts";
-
-const ROOTS_WAIT_MS = 2_000;
 
 /** A session's way to its agent outside any request. */
 export interface Line extends Outlet {
@@ -53,15 +48,15 @@ export class Session implements Client {
   readonly view: View;
   readonly calls = new InFlight<Call>();
   readonly parked = new Map<string, ParkedCall>();
-  readonly taskOwners = new Map<unknown, string>();
+  readonly taskOwners = new Map<unknown, Set<string>>();
   readonly notices = new Notices();
   readonly asks = new Asks();
+  readonly roots = new AgentRoots(this);
   /** An older session's one listener. */
   readonly listener: Listener;
   logLevel: string | undefined;
   isClosed = false;
   lastUsed = Date.now();
-  #roots: Promise<JsonObject | undefined> | undefined;
 
   constructor(
     readonly parts: GatewayParts,
@@ -101,23 +96,6 @@ export class Session implements Client {
     return this.era;
   }
 
-  async workingFolder(connector: Connector, caller: Caller | undefined): Promise<string | undefined> {
-    if (!this.profile.capabilities.roots) return this.owner.folder;
-    if (this.era === "legacy" && !this.notices.isGreeting) {
-      this.#roots ??= within(ROOTS_WAIT_MS, (caller ?? this).ask("roots/list", undefined)).catch(() => undefined);
-    } else if (!this.#roots && caller instanceof ParkedCall) {
-      // Asking costs a modern agent a round trip, and a modern server would ask for itself.
-      const isNeeded = usesWorkingFolder(connector) || this.view.listingOf(connector)?.dialect !== "modern";
-      if (isNeeded) await caller.ask("roots/list", undefined);
-    }
-    return firstRootFolder(await this.#roots) ?? this.owner.folder;
-  }
-
-  /** With none, they are asked for again when next needed. */
-  rememberRoots(roots: JsonObject | undefined): void {
-    this.#roots = roots && Promise.resolve(roots);
-  }
-
   requireCapabilityFor(method: string): void {
     const needed = capabilityFor.get(method);
     if (needed ? !this.profile.capabilities[needed] : this.era === "modern") throw methodNotFound();
@@ -125,13 +103,12 @@ export class Session implements Client {
 
   async ask(method: string, params: JsonObject | undefined, signal?: AbortSignal, call?: Call): Promise<JsonObject> {
     this.requireCapabilityFor(method);
-    if (this.era === "legacy") {
-      const outlet = { send: (message: Message) => (call && !call.isOver ? call.reply : this.line).send(message) };
-      return this.asks.send(outlet, method, params, signal, call);
+    if (this.era === "modern" || this.notices.isGreeting) {
+      throw new RpcError(rpcCodes.internal, "This agent can be asked only during one of its calls");
     }
-    const roots = method === "roots/list" && (await this.#roots);
-    if (roots) return roots;
-    throw new RpcError(rpcCodes.internal, "This agent can be asked only during one of its calls");
+    const outlet = { send: (message: Message) => (call && !call.isOver ? call.reply : this.line).send(message) };
+    // With several calls open, the one that carries the question need not be its cause.
+    return this.asks.send(outlet, method, params, signal, this.calls.size === 1 ? call : undefined);
   }
 
   /** An older agent gets every log message until it sets a level; a modern one, none. */
@@ -153,7 +130,7 @@ export class Session implements Client {
       return;
     }
     const connector = this.parts.connectors.find(connectorId);
-    const isHeard = this.era === "legacy" && connector && this.view.covers(connector);
+    const isHeard = this.era === "legacy" && !this.notices.isGreeting && connector && this.view.covers(connector);
     if (isHeard && this.wants(message, this.logLevel)) this.line.send(message);
   }
 

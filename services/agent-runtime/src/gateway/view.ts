@@ -2,8 +2,11 @@ import { mayReach, mayUseTool, mayUseWhole } from "../agents/access.ts";
 import type { Agent } from "../agents/agents-service.ts";
 import type { Connector } from "../connector-contract.ts";
 import type { Prompt, Tool } from "../contracts/catalogue.ts";
+import { objectOr } from "../protocol/json-rpc.ts";
+import { admittingMarkers } from "../secrets/output-schema.ts";
 import type { Client } from "../upstream/client.ts";
-import type { Listing } from "../upstream/listing.ts";
+import { type Listing, toolNamed } from "../upstream/listing.ts";
+import { APPS_EXTENSION, pageOf } from "./apps.ts";
 import { type Named, ownNameIn, possibleOwners, type Renamed, renameAll, rivalsOf } from "./naming.ts";
 import type { GatewayParts } from "./parts.ts";
 
@@ -69,7 +72,8 @@ export class View {
       const listing = this.listingOf(connector);
       if (!listing) continue;
       for (const { own, exposed } of this.#table(kind, connector, listing).values()) {
-        if (this.mayUse(kind, { connector, listing, item: own })) visible.push(exposed);
+        if (!this.mayUse(kind, { connector, listing, item: own })) continue;
+        visible.push(kind === "tools" ? (admittingMarkers(connector, exposed as Tool) as Items[Kind]) : exposed);
       }
     }
     return visible;
@@ -90,7 +94,18 @@ export class View {
       const item = listing && this.#table(kind, connector, listing).get(name)?.own;
       if (listing && item) return { connector, listing, item };
     }
-    return undefined;
+    return kind === "tools" ? (this.#findForPage(name) as Found<Kind> | undefined) : undefined;
+  }
+
+  /** A page's call names a tool as its server does. It counts where only one connector with pages has that tool. */
+  #findForPage(name: string): Found<"tools"> | undefined {
+    if (this.scope.only || !objectOr(this.client.profile.capabilities.extensions)[APPS_EXTENSION]) return undefined;
+    const [found, rival] = this.connectors().flatMap((connector) => {
+      const listing = this.listingOf(connector);
+      const item = listing && toolNamed(listing, name);
+      return item && listing.tools.some(pageOf) ? [{ connector, listing, item }] : [];
+    });
+    return rival ? undefined : found;
   }
 
   mayUse(kind: NamedKind, { connector, listing, item }: Found<NamedKind>): boolean {

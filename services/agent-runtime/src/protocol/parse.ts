@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema";
 import { limits } from "../contracts/limits.ts";
+import { restoreIntegers } from "./exact-integers.ts";
 import { isObject, type Message, RpcError, rpcCodes, tooDeep } from "./json-rpc.ts";
 
 const optional = Schema.optionalKey;
@@ -21,6 +22,7 @@ export function isMessage(value: unknown): value is Message {
   return value.method === undefined ? (value.result ?? value.error) !== undefined : value.id !== null;
 }
 
+const UNSAFE_DIGITS = 16;
 const QUOTE = 34;
 const BACKSLASH = 92;
 
@@ -33,22 +35,30 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-function isNestedTooDeep(text: string): boolean {
+/** One pass over what is outside strings: it refuses deep nesting, and says whether a number may be too long. */
+function survey(text: string): boolean {
   let depth = 0;
+  let digits = 0;
+  let hasLongInteger = false;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code === QUOTE) at = endOfString(text, at);
+    digits = code >= 48 && code <= 57 ? digits + 1 : 0;
+    if (digits === UNSAFE_DIGITS && text[at - digits] !== ".") hasLongInteger = true;
+    else if (code === QUOTE) at = endOfString(text, at);
     else if (code === 93 || code === 125) depth--;
-    else if ((code === 91 || code === 123) && ++depth > limits.messageDepth) return true;
+    else if ((code === 91 || code === 123) && ++depth > limits.messageDepth) throw tooDeep();
   }
-  return false;
+  return hasLongInteger;
 }
 
 export function parseJson(text: string): unknown {
-  if (text.length > limits.messageDepth && isNestedTooDeep(text)) throw tooDeep();
+  const hasLongInteger = survey(text);
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch {
     throw new RpcError(rpcCodes.parse, "Parse error: the message is not valid JSON");
   }
+  if (hasLongInteger) restoreIntegers(value, text);
+  return value;
 }

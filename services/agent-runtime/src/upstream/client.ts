@@ -18,6 +18,14 @@ export interface Owner {
   readonly folder?: string;
 }
 
+/** Where a client works. */
+export interface Place {
+  readonly key: string;
+  readonly folder: string | undefined;
+  /** The answer to `roots/list`, for a client that cannot be asked. */
+  readonly fixedRoots?: JsonObject;
+}
+
 type Ask = (method: string, params: JsonObject | undefined, signal?: AbortSignal) => Promise<JsonObject>;
 
 /** An agent's session, or the person, as connections see it. */
@@ -30,7 +38,11 @@ export interface Client {
   /** The resource URIs that it follows, by connector. */
   readonly subscriptions: ReadonlyMap<string, ReadonlySet<string>>;
   firstEraFor(connector: Connector): Era;
-  workingFolder(connector: Connector, caller: Caller | undefined): Promise<string | undefined>;
+  readonly roots: {
+    /** If so, it keeps no connection from one call to the next. */
+    readonly varyByCall: boolean;
+    placeFor(connector: Connector, caller: Caller | undefined): Promise<Place>;
+  };
   notify(connectorId: string, message: Message): void;
   ask: Ask;
 }

@@ -8,7 +8,7 @@ import type { Caller, Client } from "./client.ts";
 import type { Destination } from "./dial.ts";
 import { type Greeting, withEnvelope } from "./handshake.ts";
 import { withInputRounds } from "./input-rounds.ts";
-import { changedKinds, type Listing, startingListing, toolNamed } from "./listing.ts";
+import { changedKinds, type Listing, offersList, startingListing, toolNamed } from "./listing.ts";
 import { LiveListing } from "./live-listing.ts";
 import type { UpstreamParts } from "./parts.ts";
 import type { Peer } from "./peer.ts";
@@ -47,11 +47,11 @@ export class Connection {
     const first = startingListing(greeting, parts.catalogue.find(connector, profile.key));
     this.lists = new LiveListing(first, source, inspect, (before, kind) => this.#onRead(before, kind));
     this.watches = new Watches(peer, profile.capabilities);
-    this.#requests = new ServerRequests(connector.shared ?? false, clients);
+    this.#requests = new ServerRequests(to, clients);
   }
 
   async readLists(): Promise<void> {
-    const kinds = listKinds.filter((kind) => this.lists.offers(kind));
+    const kinds = listKinds.filter((kind) => offersList(this.lists.current, kind));
     const announced = kinds.filter((kind) => this.lists.announces(kind)).map((kind) => [`${kind}ListChanged`, true]);
     const readAll = (): void => kinds.forEach(this.reread, this);
     const listens = this.peer.era === "modern" && announced.length > 0;
@@ -86,6 +86,8 @@ export class Connection {
 
   request(method: string, params: JsonObject | undefined, caller: Caller): Promise<JsonObject> {
     if (this.peer.era === "legacy") {
+      const { takingRoots } = this.#requests;
+      if (takingRoots) return takingRoots.then(() => this.request(method, params, caller));
       if (caller.logLevel === undefined || caller.logLevel === this.#logLevel)
         return this.#send(method, params, caller);
       return this.setLogLevel(caller.logLevel).then(() => this.#send(method, params, caller));

@@ -1,6 +1,6 @@
 import type { Connector } from "../connector-contract.ts";
 import type { Era } from "../protocol/revisions.ts";
-import type { Owner, Profile } from "./client.ts";
+import type { Owner, Place, Profile } from "./client.ts";
 import type { Dialect } from "./handshake.ts";
 import type { Link, LinkEvents } from "./link.ts";
 import type { UpstreamParts } from "./parts.ts";
@@ -13,7 +13,7 @@ export interface Destination {
   readonly owner: Owner;
   readonly profile: Profile;
   readonly firstEra: Era;
-  readonly workingFolder: string | undefined;
+  readonly place: Place;
 }
 
 /** The agent's own era comes first, so that it meets the server as it would directly. */
@@ -23,7 +23,7 @@ export function dialectsToTry({ connector, firstEra }: Destination, remembered: 
 }
 
 export async function dial(to: Destination, dialect: Dialect, parts: UpstreamParts, events: LinkEvents): Promise<Link> {
-  const { connector, owner, workingFolder } = to;
+  const { connector, owner, place } = to;
   if (connector.transport === "http") {
     const { openSseLink, openStreamableLink } = await import("./http/http-link.ts");
     return (dialect === "sse" ? openSseLink : openStreamableLink)(connector, parts, events);
@@ -33,7 +33,11 @@ export async function dial(to: Destination, dialect: Dialect, parts: UpstreamPar
     all: owner.inheritsAll ?? false,
     passEnv: connector.passEnv ?? [],
   };
-  const plan = await planLaunch(connector, { inheritance, workingFolder, userHome: parts.paths.userHome });
+  const plan = await planLaunch(connector, {
+    inheritance,
+    workingFolder: place.folder,
+    userHome: parts.paths.userHome,
+  });
   const { id } = connector;
   const { scrubber, processes } = parts;
   scrubber.inherit(connector, plan.env);

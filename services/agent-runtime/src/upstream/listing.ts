@@ -4,10 +4,11 @@ import { Prompt, Resource, ResourceTemplate, Tool } from "../contracts/catalogue
 import { JsonObject, Strings } from "../contracts/common.ts";
 import { HushportError } from "../contracts/errors.ts";
 import { limits } from "../contracts/limits.ts";
-import { isObject, objectOr, RpcError, rpcCodes } from "../protocol/json-rpc.ts";
+import { objectOr, RpcError, rpcCodes } from "../protocol/json-rpc.ts";
 import { hasValidParamHeaders } from "../protocol/param-headers.ts";
 import { type ListKind, listKinds } from "../protocol/revisions.ts";
 import type { Greeting } from "./handshake.ts";
+import { repaired, withUsableOutputSchemas } from "./repair.ts";
 
 /** All that a server tells of itself to one kind of client. */
 export const Listing = Schema.Struct({
@@ -23,11 +24,23 @@ export const Listing = Schema.Struct({
 });
 export type Listing = typeof Listing.Type;
 
-/** Prompts and resources may be slow to come, so they start as they were last seen. */
+/** A server that declares nothing at all may still have tools. */
+export function offersList({ capabilities }: Pick<Listing, "capabilities">, kind: ListKind): boolean {
+  return Boolean(capabilities[kind]) || (kind === "tools" && !capabilities.prompts && !capabilities.resources);
+}
+
+/** The lists start as they were last seen, as some may be slow to come. */
 export function startingListing(greeting: Greeting, last: Listing | undefined): Listing {
   const prompts = greeting.capabilities.prompts && last ? last.prompts : [];
   const { resources = [], resourceTemplates = [] } = greeting.capabilities.resources && last ? last : {};
-  return { ...greeting, tools: [], leftOut: [], prompts, resources, resourceTemplates };
+  return {
+    ...greeting,
+    tools: offersList(greeting, "tools") && last ? last.tools : [],
+    leftOut: [],
+    prompts,
+    resources,
+    resourceTemplates,
+  };
 }
 
 const toolsByName = new WeakMap<readonly Tool[], ReadonlyMap<unknown, Tool>>();
@@ -51,12 +64,6 @@ export interface ListSource {
   request(method: string, params: JsonObject | undefined): Promise<JsonObject>;
 }
 
-/** Some servers write null for a field that they mean to leave out, which clients refuse. */
-function withoutNulls(item: unknown): unknown {
-  if (!isObject(item) || !Object.values(item).includes(null)) return item;
-  return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
-}
-
 async function readPages(source: ListSource, method: string, field: string): Promise<unknown[]> {
   const items: unknown[] = [];
   const cursors = new Set<string>();
@@ -68,7 +75,7 @@ async function readPages(source: ListSource, method: string, field: string): Pro
       if (error instanceof RpcError && error.code === rpcCodes.methodNotFound) return {} as JsonObject;
       throw error;
     });
-    for (const item of Array.isArray(page[field]) ? page[field] : []) items.push(withoutNulls(item));
+    for (const item of Array.isArray(page[field]) ? page[field] : []) items.push(item);
     cursor = page.nextCursor;
     if (cursor) size += JSON.stringify(page).length;
     if (Math.max(items.length, cursors.size) > limits.toolsPerConnector || size > limits.messageBytes) {
@@ -82,26 +89,30 @@ async function readPages(source: ListSource, method: string, field: string): Pro
 
 const isTool = Schema.is(Tool);
 
-async function readTools(source: ListSource): Promise<Partial<Listing>> {
+async function readTools(source: ListSource, before: Listing): Promise<Partial<Listing>> {
   const tools = new Map<string, Tool>();
   const leftOut: string[] = [];
   for (const item of await readPages(source, "tools/list", "tools")) {
-    const isFit = isTool(item) && (!source.checksParamHeaders || hasValidParamHeaders(item));
-    if (!isFit) leftOut.push(String(objectOr(item).name ?? "(no name)").slice(0, 100));
-    else if (!tools.has(item.name)) tools.set(item.name, item);
+    const tool = repaired(item, isTool);
+    if (!tool || (source.checksParamHeaders && !hasValidParamHeaders(tool))) {
+      const { name } = objectOr(item);
+      leftOut.push(typeof name === "string" ? name.slice(0, 100) : "(no name)");
+    } else if (!tools.has(tool.name)) tools.set(tool.name, tool);
   }
-  return { tools: [...tools.values()], leftOut };
+  return { tools: await withUsableOutputSchemas([...tools.values()], before.tools), leftOut };
 }
 
-export async function readList(source: ListSource, kind: ListKind): Promise<Partial<Listing>> {
-  if (kind === "tools") return readTools(source);
-  if (kind === "prompts") return { prompts: (await readPages(source, "prompts/list", kind)).filter(Schema.is(Prompt)) };
-  const [resources, templates] = await Promise.all([
-    readPages(source, "resources/list", kind),
-    readPages(source, "resources/templates/list", "resourceTemplates"),
+async function readValid<T>(source: ListSource, method: string, field: string, schema: Schema.Codec<T>): Promise<T[]> {
+  const isValid = Schema.is(schema);
+  return (await readPages(source, method, field)).flatMap((item) => repaired<T>(item, isValid) ?? []);
+}
+
+export async function readList(source: ListSource, kind: ListKind, before: Listing): Promise<Partial<Listing>> {
+  if (kind === "tools") return readTools(source, before);
+  if (kind === "prompts") return { prompts: await readValid(source, "prompts/list", kind, Prompt) };
+  const [resources, resourceTemplates] = await Promise.all([
+    readValid(source, "resources/list", kind, Resource),
+    readValid(source, "resources/templates/list", "resourceTemplates", ResourceTemplate),
   ]);
-  return {
-    resources: resources.filter(Schema.is(Resource)),
-    resourceTemplates: templates.filter(Schema.is(ResourceTemplate)),
-  };
+  return { resources, resourceTemplates };
 }

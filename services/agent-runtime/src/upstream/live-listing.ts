@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { objectOr } from "../protocol/json-rpc.ts";
 import type { ListKind } from "../protocol/revisions.ts";
-import { type Listing, type ListSource, readList } from "./listing.ts";
+import { type Listing, type ListSource, offersList, readList } from "./listing.ts";
 
 const PAUSE_BETWEEN_READS_MS = 100;
 const MAX_AGE_MS = { announced: 60_000, unannounced: 2_000 };
@@ -24,12 +24,6 @@ export class LiveListing {
     private readonly onRead: (before: Listing, kind: ListKind) => void,
   ) {}
 
-  /** A server that declares nothing at all may still have tools. */
-  offers(kind: ListKind): boolean {
-    const { capabilities } = this.current;
-    return Boolean(capabilities[kind]) || (kind === "tools" && !capabilities.prompts && !capabilities.resources);
-  }
-
   announces(kind: ListKind): boolean {
     return objectOr(this.current.capabilities[kind]).listChanged === true;
   }
@@ -45,7 +39,7 @@ export class LiveListing {
       running.isWantedAgain = true;
       return running.done;
     }
-    if (!this.offers(kind)) return Promise.resolve();
+    if (!offersList(this.current, kind)) return Promise.resolve();
     const reading: Reading = { done: this.#readOnce(kind), isWantedAgain: false };
     this.#readings.set(kind, reading);
     void reading.done.catch(() => undefined).then(() => this.#finish(kind, reading));
@@ -60,7 +54,7 @@ export class LiveListing {
 
   async #readOnce(kind: ListKind): Promise<void> {
     this.#readAt.set(kind, Date.now());
-    const part = await readList(this.source, kind);
+    const part = await readList(this.source, kind, this.current);
     await this.inspect(part);
     const before = this.current;
     this.current = { ...before, ...part };

@@ -7,6 +7,8 @@ import type { Era } from "../protocol/revisions.ts";
 import type { Caller } from "./client.ts";
 import type { Link, LinkEvents } from "./link.ts";
 
+const MAX_TASKS = 100;
+
 type Scrub = <T>(value: T) => T;
 
 interface Pending {
@@ -32,6 +34,8 @@ export class Peer {
   onMessage: (message: Message) => void = () => {};
   onClosed: (error: HushportError) => void = () => {};
   readonly #pending = new InFlight<Pending>();
+  /** A request that became a task goes on reporting progress. */
+  readonly #tasks = new Map<number, Pending>();
   #link: Link | undefined;
   #closedBy: HushportError | undefined;
 
@@ -132,8 +136,8 @@ export class Peer {
       this.onMessage({ ...message, params });
       return;
     }
-    const pending =
-      typeof params?.progressToken === "object" ? undefined : this.#pending.get(Number(params?.progressToken));
+    const id = typeof params?.progressToken === "object" ? 0 : Number(params?.progressToken);
+    const pending = this.#pending.get(id) ?? this.#tasks.get(id);
     if (pending?.progressToken === undefined) return;
     pending.caller?.notify(notification(message.method, { ...params, progressToken: pending.progressToken }));
   }
@@ -141,6 +145,8 @@ export class Peer {
   #settle({ id, result, error }: Message): void {
     const pending = this.#take(Number(id), true);
     if (!pending) return;
+    if (result?.task && pending.progressToken !== undefined) this.#tasks.set(Number(id), pending);
+    if (this.#tasks.size > MAX_TASKS) this.#tasks.delete(this.#tasks.keys().next().value ?? 0);
     if (!error) {
       pending.resolve(this.scrub(result ?? {}));
       return;

@@ -15,17 +15,17 @@ const everyone: Owner = { key: "shared" };
 export const profileFor = (connector: Connector, client: Client): Profile =>
   connector.shared ? plainProfile : client.profile;
 
-const keyOf = ({ owner, profile, firstEra, workingFolder }: Destination): string =>
-  [owner.key, profile.key, firstEra, workingFolder].join("\n");
+const keyOf = ({ owner, profile, firstEra, place }: Destination): string =>
+  [owner.key, profile.key, firstEra, place.key].join("\n");
 
 async function destinationOf(connector: Connector, client: Client, caller: Caller | undefined): Promise<Destination> {
   const profile = profileFor(connector, client);
   if (connector.shared) {
     const firstEra = connector.transport === "http" ? "modern" : "legacy";
-    return { connector, owner: everyone, profile, firstEra, workingFolder: undefined };
+    return { connector, owner: everyone, profile, firstEra, place: { key: "", folder: undefined } };
   }
-  const workingFolder = connector.transport === "stdio" ? await client.workingFolder(connector, caller) : undefined;
-  return { connector, owner: client.owner, profile, firstEra: client.firstEraFor(connector), workingFolder };
+  const place = await client.roots.placeFor(connector, caller);
+  return { connector, owner: client.owner, profile, firstEra: client.firstEraFor(connector), place };
 }
 
 /** Which connections are open, and whose they are. */
@@ -60,9 +60,14 @@ export class Pool {
   }
 
   /** A client keeps a connection that it has used, even when its roots change. */
-  async lease(id: string, client: Client, caller: Caller | undefined): Promise<Lease> {
+  kept(id: string, client: Client): Lease | undefined {
     const held = this.held(id, client);
-    if (held?.isUsed) return held;
+    return held?.isUsed && !client.roots.varyByCall ? held : undefined;
+  }
+
+  async lease(id: string, client: Client, caller: Caller | undefined): Promise<Lease> {
+    const kept = this.kept(id, client);
+    if (kept) return kept;
     const to = await destinationOf(this.#usable(id), client, caller);
     if (!this.#byConnector.get(id)?.has(keyOf(to))) await this.#backOff(id);
     if (fingerprintOf(this.#usable(id)) !== fingerprintOf(to.connector)) return this.lease(id, client, caller);

@@ -55,8 +55,7 @@ export class Upstreams {
 
   /** A request that the server turned away for want of a session is sent once more; no other ever is. */
   async request(id: string, method: string, params: JsonObject | undefined, caller: Caller): Promise<JsonObject> {
-    const held = this.pool.held(id, caller.client);
-    const lease = held?.isUsed ? held : await this.pool.lease(id, caller.client, caller);
+    const lease = this.pool.kept(id, caller.client) ?? (await this.pool.lease(id, caller.client, caller));
     try {
       return await lease.request(method, params, caller);
     } catch (error) {

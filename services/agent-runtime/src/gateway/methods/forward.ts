@@ -35,7 +35,7 @@ export async function forward(
     sender,
   );
   const taskId = objectOr(result.task).taskId ?? result.taskId;
-  if (taskId !== undefined) taskOwners.set(taskId, connector.id);
+  if (taskId !== undefined) taskOwners.set(taskId, (taskOwners.get(taskId) ?? new Set<string>()).add(connector.id));
   if (taskOwners.size > MAX_TASKS) taskOwners.delete(taskOwners.keys().next().value);
   return scope.only ? result : wrapLinks(connector.id, view.listingOf(connector), result);
 }
@@ -54,7 +54,7 @@ export async function findLive<Kind extends NamedKind>(
     return found && view.mayUse(kind, found) ? found : undefined;
   };
   const known = find();
-  if (known && pool.held(known.connector.id, session)?.connection) return known;
+  if (known && pool.kept(known.connector.id, session)?.connection) return known;
 
   const owners = known ? [known.connector] : view.owners(name).filter((owner) => view.mightUse(kind, owner, name));
   for (const { id } of owners) {

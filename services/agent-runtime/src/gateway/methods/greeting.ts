@@ -1,22 +1,31 @@
 import type { JsonObject } from "../../contracts/common.ts";
 import { objectOr } from "../../protocol/json-rpc.ts";
 import { legacyRevisions, listKinds, MODERN_REVISION } from "../../protocol/revisions.ts";
+import { APPS_EXTENSION } from "../apps.ts";
 import type { Call } from "../call.ts";
 import type { Session } from "../session.ts";
 
 export const supportedRevisions: readonly string[] = [MODERN_REVISION, ...legacyRevisions];
 
 const everything = { tools: {}, prompts: {}, resources: { subscribe: true }, logging: {}, completions: {} };
-const toolTasks = { cancel: {}, requests: { tools: { call: {} } } };
+const routedExtensions = [APPS_EXTENSION, "io.modelcontextprotocol/tasks"];
+const toolTasks = { list: {}, cancel: {}, requests: { tools: { call: {} } } };
 
 function capabilitiesOf(session: Session): JsonObject {
   const { view, scope, era } = session;
   const listings = view.wholeConnectors().map((connector) => view.listingOf(connector));
   const own = scope.only ? listings[0]?.capabilities : undefined;
   const hasTasks = listings.some((listing) => listing?.capabilities.tasks);
+  const extensions = listings
+    .flatMap((listing) => Object.entries(objectOr(listing?.capabilities.extensions)))
+    .filter(([name]) => routedExtensions.includes(name));
   const offered: Record<string, unknown> = {
     tools: {},
-    ...(own ?? { ...everything, tasks: hasTasks ? toolTasks : undefined }),
+    ...(own ?? {
+      ...everything,
+      tasks: hasTasks ? toolTasks : undefined,
+      extensions: extensions.length > 0 ? Object.fromEntries(extensions) : undefined,
+    }),
   };
   for (const kind of listKinds) offered[kind] &&= { ...objectOr(offered[kind]), listChanged: true };
   return era === "modern" ? { ...offered, tasks: undefined } : offered;

@@ -4,6 +4,7 @@ import { type Era, logLevels } from "../../protocol/revisions.ts";
 import type { Call } from "../call.ts";
 import { ParkedCall } from "../parked-call.ts";
 import type { Found } from "../view.ts";
+import { passOn } from "./extensions.ts";
 import { findLive, forward, type Sender, textParam } from "./forward.ts";
 import { discover, initialize } from "./greeting.ts";
 import { listPrompts, listResources, listResourceTemplates, listTools } from "./lists.ts";
@@ -54,18 +55,6 @@ const setLevel: Method = async ({ client: session }, params) => {
     session.parts.upstreams.pool.heldBy(session).map(({ connection }) => connection?.setLogLevel(level)),
   );
   return {};
-};
-
-/** Extensions and tasks: they pass where it is known which connector is meant. */
-const passOn: Method = (call, params, method) => {
-  const { view, scope, taskOwners, parts } = call.client;
-  const taskOwner = parts.connectors.find(taskOwners.get(params.taskId) ?? "");
-  const ownsTask = method.startsWith("tasks/") && taskOwner && view.covers(taskOwner);
-  const connector = ownsTask ? taskOwner : view.wholeConnector(scope.only);
-  const isOthersTask = !ownsTask && connector?.shared && method.startsWith("tasks/");
-  if (!connector || isOthersTask) throw methodNotFound();
-  call.isAllowed = () => view.covers(connector);
-  return forward(call, connector, method, params);
 };
 
 const shared: Record<string, Method> = {

@@ -1,4 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { join } from "node:path";
 import { mayReach } from "../../agents/access.ts";
 import { HushportError } from "../../contracts/errors.ts";
 import { agreementOfInitialize, isModern, unsupportedRevision } from "../../gateway/envelope.ts";
@@ -14,6 +15,7 @@ import { type Address, addressOf, agreementOfModernRequest, readBody } from "./h
 import { HttpReply, sendJson } from "./http-reply.ts";
 import { HttpSessions, type Visitor } from "./http-sessions.ts";
 import { notAMessage, routeBatch } from "./messages.ts";
+import { SessionSettings, settingMethods } from "./session-settings.ts";
 import { SseSessions } from "./sse-sessions.ts";
 
 const SWEEP_MS = 10_000;
@@ -49,7 +51,10 @@ export class HttpFront {
   readonly #sweeper: NodeJS.Timeout;
 
   constructor(private readonly runtime: Runtime) {
-    this.#sessions = new HttpSessions(runtime.gateway);
+    this.#sessions = new HttpSessions(
+      runtime.gateway,
+      new SessionSettings(join(runtime.paths.data, "subscriptions.json")),
+    );
     this.#sse = new SseSessions(runtime);
     this.#sweeper = setInterval(() => {
       for (const reply of this.#replies) reply.keepAlive();
@@ -123,7 +128,11 @@ export class HttpFront {
     } else if (message.method === "initialize") {
       const { id, session } = this.#sessions.create(visitor, agreementOfInitialize(message.params));
       this.#route(session, message, new HttpReply(response, undefined, { "mcp-session-id": id }), response);
-    } else this.#route(this.#legacySession(visitor, request), message, new HttpReply(response), response);
+    } else {
+      if (settingMethods.has(message.method))
+        response.on("finish", () => this.#sessions.saveSettings(String(headers["mcp-session-id"])));
+      this.#route(this.#legacySession(visitor, request), message, new HttpReply(response), response);
+    }
   }
 
   #postBatch(visitor: Visitor, batch: unknown[], request: IncomingMessage, response: ServerResponse): void {

@@ -5,6 +5,7 @@ import { type Gateway, ownerKeyOf } from "../../gateway/gateway.ts";
 import type { Session } from "../../gateway/session.ts";
 import type { Scope } from "../../gateway/view.ts";
 import { HttpLine } from "./http-line.ts";
+import type { SessionSettings } from "./session-settings.ts";
 
 const MAX_SESSIONS = 1_000;
 const MAX_ENDED = 10_000;
@@ -27,6 +28,8 @@ export interface HttpSession {
 const sign = ({ agent, endpoint }: Visitor, text: string): string =>
   createHmac("sha256", agent.identity).update(`${endpoint}\n${text}`).digest("base64url").slice(0, 27);
 
+const signatureOf = (id: string): string => id.slice(id.lastIndexOf(".") + 1);
+
 const isBusy = (session: Session): boolean => session.isListening || session.calls.size > 0 || session.parked.size > 0;
 
 /** A session's id carries what was agreed, signed. So it outlives a restart, and an idle session can be let go. */
@@ -34,7 +37,10 @@ export class HttpSessions {
   readonly #open = new Map<string, HttpSession>();
   readonly #ended = new Set<string>();
 
-  constructor(private readonly gateway: Gateway) {}
+  constructor(
+    private readonly gateway: Gateway,
+    private readonly settings: SessionSettings,
+  ) {}
 
   create(visitor: Visitor, agreement: Agreement): HttpSession & { readonly id: string } {
     const agreed = { protocolVersion: agreement.revision, capabilities: agreement.profile.capabilities };
@@ -58,9 +64,14 @@ export class HttpSessions {
     return found && !found.isClosed ? found : this.#add(key, visitor, agreement).session;
   }
 
+  saveSettings(id: string): void {
+    const session = this.#open.get(id)?.session;
+    if (session) this.settings.save(signatureOf(id), session);
+  }
+
   end(id: string): void {
     this.#letGo(id);
-    if (this.#ended.add(id.slice(-27)).size > MAX_ENDED) this.#ended.delete(this.#ended.values().next().value ?? "");
+    if (this.#ended.add(signatureOf(id)).size > MAX_ENDED) this.#ended.delete(this.#ended.values().next().value ?? "");
   }
 
   sweep(): void {
@@ -74,7 +85,13 @@ export class HttpSessions {
     const [, text = "", carried, signature = ""] = /^([\w-]+\.([\w-]+))\.([\w-]{27})$/.exec(id) ?? [];
     if (!carried || this.#ended.has(signature)) return undefined;
     if (!timingSafeEqual(Buffer.from(signature), Buffer.from(sign(visitor, text)))) return undefined;
-    return this.#add(id, visitor, agreementOfInitialize(JSON.parse(Buffer.from(carried, "base64url").toString())));
+    const resumed = this.#add(
+      id,
+      visitor,
+      agreementOfInitialize(JSON.parse(Buffer.from(carried, "base64url").toString())),
+    );
+    void this.settings.restore(signature, resumed.session);
+    return resumed;
   }
 
   #add(id: string, { agent, scope, endpoint }: Visitor, agreement: Agreement): HttpSession {
