@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { app, dialog, Menu, Notification } from "electron";
 import { newsBetween, type Seen, statusLine } from "./attention.ts";
@@ -41,13 +42,21 @@ const stopAndQuit = (): void =>
     .catch(() => undefined)
     .then(() => app.quit());
 
+// Held by their text, as a notification that is garbage collected loses its click handler.
+const notifications = new Map<string, Notification>();
+
+function notify(body: string): void {
+  const notification = new Notification({ title: "Hushport", body }).on("click", open);
+  notifications.get(body)?.close();
+  notifications.set(body, notification);
+  notification.show();
+}
+
 async function reportChanges(showStatus: (status: string) => void): Promise<void> {
   let seen: readonly Seen[] = [];
   for await (const connectors of watchConnectors(installation.env)) {
     showStatus(statusLine(connectors));
-    for (const body of newsBetween(seen, connectors ?? [])) {
-      new Notification({ title: "Hushport", body }).on("click", open).show();
-    }
+    newsBetween(seen, connectors ?? []).forEach(notify);
     seen = connectors ?? seen;
   }
 }
@@ -66,7 +75,9 @@ async function start(): Promise<void> {
 }
 
 // By default Chromium's profile would land in the runtime's own folder, where names ignore case.
-app.setPath("userData", join(app.getPath("appData"), "Hushport Desktop"));
+const profile = join(app.getPath("appData"), "Hushport Desktop");
+mkdirSync(profile, { recursive: true, mode: 0o700 });
+app.setPath("userData", profile);
 if (app.requestSingleInstanceLock()) {
   app.enableSandbox();
   if (process.platform === "win32") app.setAppUserModelId("app.hushport.desktop");

@@ -40,7 +40,7 @@ test("a connector is saved, viewed masked, saved from its view, tested, called a
 
   expect((await hushport.api("DELETE", "connectors?id=ev")).body).toEqual({ connectors: [] });
   expect(saved.text + renamed.text + called.text).not.toContain(secret);
-  expect(served.output.stderr).toBe("");
+  expect(served.output).toEqual({ stdout: `Hushport is running at ${hushport.url}\n`, stderr: "" });
 });
 
 test("a bad request gets its status and an error that quotes nothing", async () => {

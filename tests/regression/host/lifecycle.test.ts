@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Hushport, until } from "../support/hushport.ts";
+import { Hushport, node, realServer, until } from "../support/hushport.ts";
 import { recordingServer } from "../support/raw-http.ts";
 
 const posix = test.skipIf(process.platform === "win32");
@@ -156,4 +156,21 @@ posix("only a page or an admitted API request loads Next.js", async () => {
   await hushport.run(["list"]);
   child.kill("SIGUSR2");
   await until(() => output.stderr === "false\ntrue\n", "the second answer");
+});
+
+posix("an idle Next.js leaves no hook on the gateway's promises, and serves again", async () => {
+  await using hushport = new Hushport();
+  const preload = join(hushport.userHome, "hooked.cjs");
+  const isHooked = "Object.getOwnPropertySymbols(Promise.resolve()).length > 0";
+  writeFileSync(preload, `process.on("SIGUSR2", () => process.stderr.write(${isHooked} + "\\n"));`);
+  const { child, output } = await hushport.serve([], { env: { NODE_OPTIONS: `--require ${preload}` } });
+  const follow = hushport.start(["logs", "--follow"]);
+  for (let round = 0; round < 2; round++) {
+    expect((await fetch(hushport.url)).status).toBe(200);
+    expect((await hushport.api("GET", "connectors")).status).toBe(200);
+    output.stderr = "";
+    await until(() => child.kill("SIGUSR2") && output.stderr.endsWith("false\n"), "the hooks to go");
+  }
+  await hushport.run(["add", "ev", "--", node, realServer("everything")]);
+  await until(() => follow.output.stdout.includes("Starting"), "the open stream to carry on");
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { HushportError } from "../contracts/errors.ts";
 import { installRoot } from "../control/launcher.ts";
 import { readText } from "../storage/files.ts";
+import { restContextsWhenIdle } from "./next-contexts.ts";
 
 type NextHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 type CreateNext = (options: object) => { prepare(): Promise<void>; getRequestHandler(): NextHandler };
@@ -27,11 +28,16 @@ async function load(url: string): Promise<NextHandler> {
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
   });
   const { hostname, port } = new URL(url);
+  const track = restContextsWhenIdle();
   const next: CreateNext = createRequire(manifest)("next");
   // Given no server, Next.js would listen for upgrades on ours.
   const app = next({ dir, dev: false, quiet: true, hostname, port: Number(port), httpServer: createServer() });
   await app.prepare();
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  return (request, response) => {
+    track(response);
+    return handle(request, response);
+  };
 }
 
 /** Loads Next.js on first use. */

@@ -27,7 +27,7 @@ function surviveFaults(report: (error: unknown) => void): void {
   process.on("uncaughtException", reportOnce).on("unhandledRejection", reportOnce);
   // Next.js puts its own listeners in place of these, and prints whole errors, which may quote a value.
   console.error = (...parts: unknown[]) => reportOnce(parts.find((part) => part instanceof Error));
-  console.warn = () => undefined;
+  for (const level of ["log", "warn"] as const) console[level] = () => undefined;
 }
 
 /** Runs the runtime in this process until it is stopped. */
