@@ -35,7 +35,11 @@ export function readConfigFile(path: string): ConfigFile | undefined {
   if (!file) return undefined;
   const text = new TextDecoder().decode(file.bytes);
   if (!isUtf8(file.bytes) || text.includes("\0")) {
-    throw unreadable(path, placeOf(text, text.search(/[\0\uFFFD]/)), "it is not UTF-8 text. Save it as UTF-8");
+    throw unreadable(
+      path,
+      placeOf(text, text.search(/[\0\uFFFD]/)),
+      "it is not UTF-8 text. Save it as UTF-8 (Windows PowerShell's > writes UTF-16)",
+    );
   }
   return { ...file, text, hasMark: file.bytes.toString("utf8", 0, 3) === BYTE_ORDER_MARK };
 }

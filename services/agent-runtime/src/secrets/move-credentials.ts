@@ -88,8 +88,9 @@ function moveFromArgument(mover: Mover, arg: string, before: string, depth = 0):
   if (followsCredentialFlag(option, arg)) return hide(arg, option);
   const isSetting = settingFlag.test(option);
   const [start, name = ""] = namedValue.exec(arg) ?? (isSetting ? headerValue.exec(arg) : null) ?? [];
-  const isConnectionString = !isSetting && !name.startsWith("-") && arg.includes(";");
-  if (start && depth < 2 && !isConnectionString && !looksGenerated(name)) {
+  const isScript = /^-[a-z]?c$/.test(option) && /\s/.test(arg);
+  const goesOn = !isSetting && !name.startsWith("-") && (isScript || arg.includes(";"));
+  if (start && depth < 2 && !goesOn && !looksGenerated(name)) {
     const value = arg.slice(start.length);
     if (isSetting || namesCredential(name)) return start + hide(value, name);
     return start + moveFromArgument(mover, value, name.startsWith("-") ? name : `--${name}`, depth + 1);

@@ -9,7 +9,7 @@ const emailAddress = /^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,10}$/;
 const ipv6Address = /^\[?(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{0,4}\]?(?::\d+)?$/i;
 const inGroups = /^(?:[A-Za-z0-9]{4} ){3,7}[A-Za-z0-9]{4}$/;
 const option = /^-(?:X[a-z]{2}\d+[kmgKMG]?|XX:[+-]?\w+(?:=[\d.]+[kmgKMG]?)?)$/;
-const notation = /^#(?:[0-9a-f]{8}|[a-z]+(?:[-_][a-z0-9]+)+)$|^(?:%[A-Za-z][-:/.T_]?)+Z?$|^\^.*[[\\(].*\$$/i;
+const notation = /^#(?:[0-9a-f]{8}|[a-z]+(?:[-_][a-z0-9]+)+)$|^(?:%[A-Za-z][-:/.T_]?)+Z?$|^\^[^[\\(]*[[\\(].*\$$/i;
 const authSetting =
   /^(?:true|false|null|none|bearer|basic|oauth ?2(?:\.[01])?|api[-_]?key|(?:client[-_]credentials|authorization[-_]code|device[-_]code|service[-_]account|managed[-_]identity|interactive)|id_(?:rsa|ecdsa|ed25519))$/i;
 const timestamp = /^\d{4}-?\d\d-?\d\dT[\d:.+-]+Z?$/;

@@ -283,3 +283,15 @@ test("the report says when an agent that is set up would see a new connector twi
   await home.setup("cursor");
   expect((await home.import()).entries[0].reason).toBeUndefined();
 });
+
+test.each([
+  ['"env": {"GUILD": 1234567890123456789}', "too long to be read exactly"],
+  ['"args": [1234567890123456789]', "too long to be read exactly"],
+  ['"args": "-y server"', "Its args should be a list"],
+  ['"disabled": "true"', "Its disabled should be true or false"],
+  ['"env": {"CONFIG": {"a": 1}}', "Its env should be an object whose values are text"],
+])("an entry with %s fails with the fix", async (member, reason) => {
+  await using home = await openHome();
+  const { entries } = await home.import({ text: `{"db": {"command": "db", ${member}}}` });
+  expect(entries).toMatchObject([{ outcome: "failed", reason: expect.stringContaining(reason) }]);
+});

@@ -68,6 +68,11 @@ test.each([
   expect(declare(stdio({ args: line.split(" ") })).args.join()).not.toContain("hunter22");
 });
 
+test("a variable at the start of a shell script is hidden alone", () => {
+  const scrubber = scrubberOf(stdio({ command: "sh", args: ["-c", "API_KEY=hunter22 exec server"] }));
+  expect(scrubber.text("hunter22 exec")).toBe("[hushport:hidden db.ARG_C] exec");
+});
+
 test("an image after a variable's name stays", () => {
   const args = ["run", "-i", "-e", "GITHUB_TOKEN", "ghcr.io/github/github-mcp-server"];
   expect(declare(stdio({ args })).args).toEqual(args);

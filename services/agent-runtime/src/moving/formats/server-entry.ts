@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 import { type JsonObject, Strings } from "../../contracts/common.ts";
-import { decode } from "../../contracts/decode.ts";
+import { decode, type Mismatch } from "../../contracts/decode.ts";
 import { HushportError } from "../../contracts/errors.ts";
 import { splitCommandLine } from "./command-line.ts";
 import { isObject } from "./parse-config.ts";
@@ -68,7 +68,24 @@ export interface ServerEntry {
   readonly agentOnlyKey?: string;
 }
 
-function texts(values: typeof Values.Type | null | undefined, spell: (value: unknown) => string = String): Texts {
+const shapes: readonly [RegExp, string][] = [
+  [/^(env|environment|\w*headers)$/, "an object whose values are text. Put a nested object in quotes, as JSON text"],
+  [/^(args|env_vars|\w*[tT]ools)$/, 'a list of texts, such as ["one", "two"]'],
+  [/^(en|dis)abled$/, "true or false, without quotes"],
+];
+
+function misshapen({ field }: Mismatch): HushportError {
+  const [name = ""] = field.split(".");
+  const shape = shapes.find(([names]) => names.test(name))?.[1] ?? "text in quotes";
+  return new HushportError("invalid-input", `Its ${name} should be ${shape}.`, name);
+}
+
+function asText(value: unknown): string {
+  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
+  throw new HushportError("invalid-input", "It has a number that is too long to be read exactly. Put it in quotes.");
+}
+
+function texts(values: typeof Values.Type | null | undefined, spell = asText): Texts {
   return Object.fromEntries(Object.entries(values ?? {}).flatMap(([key, v]) => (v === null ? [] : [[key, spell(v)]])));
 }
 
@@ -77,7 +94,7 @@ function launchOf({ command, args, env, environment }: WrittenEntry): Pick<Serve
   // Cursor takes a whole command line as the command.
   const line = typeof command === "string" && /^\s*[\w.-]+[ =]/.test(command) ? splitCommandLine(command) : undefined;
   const words = nested ? [nested.path, ...(nested.args ?? [])] : [line?.words ?? command ?? "", args ?? []].flat();
-  const [first, ...rest] = words.map(String);
+  const [first, ...rest] = words.map(asText);
   const variables = texts({ ...environment, ...env, ...nested?.env, ...line?.env });
   return { command: first?.trim() || undefined, args: rest, env: variables };
 }
@@ -102,7 +119,7 @@ export const namesVariables = (entry: unknown): boolean =>
 
 export function readEntry(value: unknown): ServerEntry {
   if (!isObject(value)) throw new HushportError("invalid-input", "It should be an object with a command or a url.");
-  const entry = decode(WrittenEntry, value);
+  const entry = decode(WrittenEntry, value, { onMismatch: misshapen });
   const started = launchOf(entry);
   const url = (entry.httpUrl || entry.serverUrl || entry.url)?.trim() || undefined;
   const isRemote = url !== undefined && (!started.command || /http|sse|remote/i.test(entry.type ?? ""));
