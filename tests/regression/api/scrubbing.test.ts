@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LoggingMessageNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
-import { modernClient, overBridge, overHttp, textOf } from "../support/clients.ts";
+import { legacyClient, modernClient, overBridge, overHttp, textOf } from "../support/clients.ts";
 import { fixture, Hushport, node, realServer, until } from "../support/hushport.ts";
 
 const hushport = new Hushport({ PASSED: "e4da3b7fbbce2345d7772b0674a318d5" });
@@ -166,4 +166,15 @@ test("the static tokens of a managed connector and a managed agent are hidden", 
     docs: { token: "[hushport:hidden docs.TOKEN]" },
     reviewer: { token: expect.stringContaining("[hushport:hidden hushport.") },
   });
+});
+
+test("a client that checks the output schema keeps a result with a marker", async () => {
+  await using own = new Hushport();
+  await own.run(["add", "it", "--env", `TENANT_ID=${TENANT_ID}`, "--", node, fixture("tenant-server.mjs")]);
+  for (const checking of [legacyClient(), modernClient()]) {
+    await using client = await overBridge(own, ["--agent", "checker"], checking);
+    await client.listTools();
+    const { structuredContent } = await client.callTool({ name: "it__whoami", arguments: {} });
+    expect(structuredContent).toEqual({ tenant: "[hushport:hidden it.TENANT_ID]", user: "ann" });
+  }
 });

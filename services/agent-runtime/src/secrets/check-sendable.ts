@@ -47,7 +47,7 @@ export function checkSendable(connector: ConnectorInput): void {
   const { transport, command = "", args = [], cwd = "", url, env = {}, headers = {}, passEnv = [] } = connector;
   if (transport === "stdio" && !command.trim()) refuse("command", "A stdio connector needs a command.");
   if (transport === "http" && !url) refuse("url", "An http connector needs a URL.");
-  if (/^\s*[\w.-]+=/.test(command)) {
+  if (/^\s*[\w.-]+=|[/\\][A-Z][A-Z0-9_]*=/.test(command)) {
     refuse("command", "The command starts with a variable. Give the program alone, and the variable in env (--env).");
   }
   if (holdsCredentialBesideProgram(command)) {

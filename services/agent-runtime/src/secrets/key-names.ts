@@ -8,7 +8,7 @@ const settingWord = new RegExp(
   scheme encoding format version budget count size length expiry expiration in lifetime duration interval ms seconds
   minutes hours days vault cache field column table database db location`.replace(/\s+/g, "|")})$`,
 );
-const keyOfSomething = /^(sort|partition|space|cache|project|issue|team|primary|foreign|object|row|range|hash|page)$/;
+const keyOfSomething = /^(sort|partition|space|cache|project|issue|team|primary|foreign|object|row|range|page)$/;
 const LONGEST_NAME = 256;
 
 export function wordsOf(name: string): string[] {

@@ -78,7 +78,7 @@ test("an image after a variable's name stays", () => {
   expect(declare(stdio({ args })).args).toEqual(args);
 });
 
-test.each([`FOO=${hex}`, `server ${hex}`])("the command %s is refused", (command) => {
+test.each([`FOO=${hex}`, `/home/ann/FOO=a/${hex}`, `server ${hex}`])("the command %s is refused", (command) => {
   expect(() => declare(stdio({ command }))).toThrow("Give the program alone");
 });
 
