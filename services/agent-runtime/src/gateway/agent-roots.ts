@@ -41,18 +41,11 @@ export class AgentRoots {
   async placeFor(connector: Connector, caller: Caller | undefined): Promise<Place> {
     const { era, profile, owner, notices } = this.session;
     if (!profile.capabilities.roots) return { key: "", folder: owner.folder };
-    const canAskLater = era === "legacy" && !notices.isGreeting;
-    const roots = await (era === "modern"
-      ? this.#ofModern(connector, caller)
-      : canAskLater
-        ? this.#ofLegacy(caller)
-        : undefined);
-    const key = `${canAskLater} ${digestOf(roots?.roots ?? [])}`;
-    return {
-      key,
-      folder: firstFolder(roots) ?? owner.folder,
-      fixedRoots: canAskLater ? undefined : { roots: roots?.roots ?? [] },
-    };
+    if (era === "legacy" && notices.isGreeting)
+      return { key: "greeting", folder: owner.folder, fixedRoots: { roots: [] } };
+    const roots = await (era === "modern" ? this.#ofModern(connector, caller) : this.#ofLegacy(caller));
+    const folder = firstFolder(roots) ?? owner.folder;
+    return { key: digestOf(roots?.roots ?? []), folder, fixedRoots: era === "modern" ? roots : undefined };
   }
 
   #ofLegacy(caller: Caller | undefined): Promise<JsonObject | undefined> {
@@ -62,7 +55,7 @@ export class AgentRoots {
 
   #ofModern(connector: Connector, caller: Caller | undefined): Promise<JsonObject | undefined> | undefined {
     // Asking costs a round trip, and a modern server would ask for itself.
-    if (!usesWorkingFolder(connector) && this.session.view.listingOf(connector)?.dialect === "modern") return undefined;
+    if (!usesWorkingFolder(connector) && !this.session.parts.upstreams.isLegacyOnly(connector)) return undefined;
     if (!(caller instanceof ParkedCall) || (this.#known && !this.varyByCall)) return this.#known;
     const asking = this.#ofCall.get(caller) ?? caller.ask("roots/list", undefined);
     this.#ofCall.set(caller, asking);

@@ -77,6 +77,10 @@ export class Upstreams {
     return { state, ...leftOutNotice(this.parts.catalogue.latest(connector)?.leftOut) };
   }
 
+  isLegacyOnly(connector: Connector): boolean {
+    return (this.parts.catalogue.dialectOf(connector) ?? "modern") !== "modern";
+  }
+
   toolCount(connector: Connector): number | undefined {
     return this.parts.catalogue.latest(connector)?.tools.length;
   }
