@@ -11,7 +11,10 @@ export interface Part {
 }
 
 const link = /(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{0,30}:\/\/[^\s"]+/gi;
-const bareLogin = /^([\w.-]+:([^\s/]+)@)(?:(?:tcp|unix)\(|[\w.-]+(?::\d|\/))/;
+const bareLogin =
+  /^(?!(?:npm|jsr|mailto|sips?):)([\w.-]+:([^\s/]+)@)(?:(?:tcp|unix)\(|[\w.-]+(?::\d|\/)|[a-z][\w.-]*$)/;
+/** Outside the web, an `@` ends a login whatever the password holds. */
+const looseLogin = /^(?!http|ws|file)[a-z][a-z0-9+:]{1,30}:\/\/([\w.%-]{0,128}:([^\r\n?]{1,256})@)[\w[]/i;
 const oracleLogin = /^(?:jdbc:oracle:\w+:)?(\w+\/([^\s/@]+)@)(?:\/\/|\(|[\w.-]+:\d{2,5}[/:])/;
 const authScheme = /(?<=^|[:="'] ?)(Bearer|Basic|Token|Bot|ApiKey)[ \t]+([^\s"',;\\]+)(?=$|["',;\\\r\n])/gi;
 const nameBeforeValue = /(?<![\w.-])([\w.-]{1,64})\\?["']? {0,8}[=:] {0,8}|(?<!\S)--([\w-]{1,64}) +(?!-)/g;
@@ -101,7 +104,7 @@ function namedParts(text: string): Part[] {
 
 /** What the text itself marks as a credential, by a name, a scheme or its place in a URL. */
 export function markedParts(text: string): Part[] {
-  const [, whole = "", password] = oracleLogin.exec(text) ?? bareLogin.exec(text) ?? [];
+  const [, whole = "", password] = oracleLogin.exec(text) ?? bareLogin.exec(text) ?? looseLogin.exec(text) ?? [];
   return [
     ...(password ? [{ secret: password, whole }] : []),
     ...(text.match(link) ?? []).flatMap(linkParts),

@@ -18,6 +18,8 @@ const nextOption = /^(?:--[a-z][a-z0-9.-]*(?:=|$)|-[A-Za-z]$|--$)/;
 const namedValue = /^(-{0,2}[A-Za-z_][\w.-]{0,63})=(?=[^=])/;
 const headerValue = /^([A-Za-z][\w-]{0,63}): *(?!\/\/)/;
 const settingFlag = /^(?:-e|-H|--env|--headers?)$/;
+/** As MySQL's `-pSECRET`; not a port, nor a flag such as `-path`. */
+const attachedPassword = /^-p(?![a-z.-]*(?:=|$)|[\d.:]+$)/;
 const linkWithQuery = /^(?=.*:\/\/)[^?]*\?[^=]*=[^&]/s;
 
 class Mover {
@@ -86,6 +88,7 @@ function moveFromArgument(mover: Mover, arg: string, before: string, depth = 0):
   const hide = (text: string, label: string): string => mover.hide(text, (value) => mover.store(`ARG ${label}`, value));
   const option = flag.test(before) && !looksGenerated(before) && !nextOption.test(arg) ? before : "";
   if (followsCredentialFlag(option, arg)) return hide(arg, option);
+  if (attachedPassword.test(arg)) return `-p${hide(arg.slice(2), "password")}`;
   const isSetting = settingFlag.test(option);
   const [start, name = ""] = namedValue.exec(arg) ?? (isSetting ? headerValue.exec(arg) : null) ?? [];
   const isScript = /^-[a-z]?c$/.test(option) && /\s/.test(arg);
