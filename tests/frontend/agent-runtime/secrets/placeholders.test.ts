@@ -31,7 +31,7 @@ test.each([
     ["-u", "ann:word", "-p", "word"],
     ["-u", "${ARG_U}", "-p", "${ARG_P}"],
   ],
-  [[`-p${hex}`], ["${ARG_SECRET}"]],
+  [[`-p${hex}`], ["-p${ARG_PASSWORD}"]],
   [["postgres://ann:word@db/app"], ["${ARG_SECRET}"]],
   [["postgres://ann:wo/r#d@db/app"], ["${ARG_SECRET}"]],
   [["redis://:word@db"], ["${ARG_SECRET}"]],
