@@ -3,6 +3,6 @@ process.on("SIGUSR2", () => {
   gc();
   setTimeout(() => {
     gc();
-    console.log(`gauge ${JSON.stringify(process.memoryUsage())}`);
+    process.stdout.write(`gauge ${JSON.stringify(process.memoryUsage())}\n`);
   }, 100);
 });
