@@ -5,8 +5,6 @@ import type { Duplex } from "node:stream";
 import { HushportError, systemCode } from "../contracts/errors.ts";
 import type { FrontDoor } from "./front-door.ts";
 
-const KEEP_ALIVE_MS = 10 * 60_000;
-
 // Node takes every request with an Upgrade header away from the HTTP parser, and some clients, such as Java's,
 // offer h2c on ordinary requests. Only the bridge is upgraded; any other offer is ignored.
 class Incoming extends IncomingMessage {
@@ -31,7 +29,8 @@ function cannotListen(port: number, error: unknown): HushportError {
 
 /** The loopback port. It outlives a restart, during which requests wait for the next door. */
 export class Listener {
-  readonly #server = createServer({ IncomingMessage: Incoming, keepAliveTimeout: KEEP_ALIVE_MS });
+  // An idle socket is the client's to close, which spares a timer on every call.
+  readonly #server = createServer({ IncomingMessage: Incoming, keepAliveTimeout: 0 });
   readonly #sockets = new Set<Duplex>();
   #door: FrontDoor | undefined;
   #waiting: (() => void)[] = [];

@@ -14,6 +14,7 @@ const modernStatuses: ReadonlyMap<number | undefined, number> = new Map([
 export function sendJson(response: ServerResponse, status: number, pieces: Pieces, extra?: OutgoingHttpHeaders): void {
   let length = 0;
   for (const piece of pieces) length += Buffer.byteLength(piece);
+  response.sendDate = false;
   response.writeHead(status, { "content-type": "application/json", "content-length": length, ...extra });
   for (let at = 0; at < pieces.length - 1; at++) response.write(pieces[at]);
   response.end(pieces.at(-1));
