@@ -123,6 +123,20 @@ test("restart of a background runtime is a new process on the same port, with th
   expect((await hushport.view("docs")).status.state).toBe("idle");
 });
 
+test.each([
+  ["background", "settings.yaml"],
+  ["background", "connectors.json"],
+  ["background", "credentials.json"],
+  ["foreground", "agents.json"],
+])("restart leaves a %s runtime running when %s is bad", async (kind, file) => {
+  await using hushport = new Hushport();
+  await (kind === "foreground" ? hushport.serve() : hushport.run(["list"]));
+  const { pid } = hushport.runtime;
+  plant(hushport, file, "mcp: [");
+  expect(await hushport.run(["restart"])).toMatchObject({ code: 1, stderr: expect.stringContaining(file) });
+  expect(await hushport.json(["status"])).toMatchObject({ running: true, pid });
+});
+
 test("a relative HUSHPORT_HOME means the caller's folder", async () => {
   await using hushport = new Hushport({ HUSHPORT_HOME: "hushport" });
   expect((await hushport.run(["list"])).code).toBe(0);

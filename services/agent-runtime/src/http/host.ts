@@ -2,6 +2,7 @@ import type { Duplex } from "node:stream";
 import * as Redacted from "effect/Redacted";
 import type { Environment } from "../contracts/common.ts";
 import type { ServeFlags, StartKind } from "../contracts/managed.ts";
+import { checkStores } from "../control/check-stores.ts";
 import { readRuntimeFile, removeRuntimeFile, runtimeFilePath } from "../control/runtime-file.ts";
 import { loadManaged, type Managed } from "../managed/load-managed.ts";
 import { openRuntime, type Runtime } from "../runtime.ts";
@@ -40,10 +41,11 @@ export class Host implements Controls {
     return this.#inTurn(() => this.#open(this.#loadManaged(this.options.kind)));
   }
 
-  /** Settings that cannot be read fail the restart and leave the runtime as it is. */
+  /** Files that cannot be read fail the restart and leave the runtime as it is. */
   restart(caller: Duplex): Promise<void> {
     return this.#inTurn(async () => {
       const managed = await this.#loadManaged("restart");
+      await checkStores(this.options.paths);
       await this.#close(caller);
       await this.#open(managed, caller);
     });

@@ -36,15 +36,24 @@ function declareAll(path: string, entries: readonly ConnectorInput[]): Declarati
   });
 }
 
-/** Holds the file to the rules of a save, and migrates one that has no version. */
-export async function openConnectorStore(paths: Paths): Promise<JsonStore<ConnectorFile>> {
-  const path = join(paths.data, "connectors.json");
+const pathOf = (paths: Paths): string => join(paths.data, "connectors.json");
+
+/** Holds the file to the rules of a save. */
+export async function readConnectorFile(paths: Paths): Promise<{ version?: 1; connectors: Declaration[] } | undefined> {
+  const path = pathOf(paths);
   const json = await readJson(path);
-  if (json === undefined) return new JsonStore(path, Checked, { version: 1, connectors: [] });
+  if (json === undefined) return undefined;
   const { version } = decodeFile(path, Versioned, json);
-  const connectors = entriesOf(path, decodeFile(path, JsonObject, json));
-  const store = new JsonStore(path, Checked, { version: 1, connectors: declareAll(path, connectors) });
+  return { version, connectors: declareAll(path, entriesOf(path, decodeFile(path, JsonObject, json))) };
+}
+
+/** Migrates a file that has no version. */
+export async function openConnectorStore(paths: Paths): Promise<JsonStore<ConnectorFile>> {
+  const path = pathOf(paths);
+  const stored = await readConnectorFile(paths);
+  const store = new JsonStore(path, Checked, { version: 1, connectors: stored?.connectors ?? [] });
+  if (!stored) return store;
   // On a full or read-only disk the old file stays, and the next save reports why.
-  await (version ? chmod(path, 0o600) : store.update((file) => ({ ...file }))).catch(() => undefined);
+  await (stored.version ? chmod(path, 0o600) : store.update((file) => ({ ...file }))).catch(() => undefined);
   return store;
 }

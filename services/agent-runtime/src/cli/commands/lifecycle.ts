@@ -4,6 +4,7 @@ import { control } from "../../control/api-client.ts";
 import { choosePort } from "../../control/port.ts";
 import { ensureRuntime } from "../../control/runtime-link.ts";
 import { versionNotice } from "../../control/version-notice.ts";
+import { resolvePaths } from "../../storage/paths.ts";
 import type { Cli, Register } from "../context.ts";
 
 function printStatus(cli: Cli, status: RuntimeStatus): void {
@@ -30,6 +31,14 @@ async function stop(cli: Cli): Promise<boolean> {
   return stopRuntime(cli.env);
 }
 
+async function checkFiles({ env }: Cli): Promise<void> {
+  const paths = resolvePaths(env);
+  const { loadManaged } = await import("../../managed/load-managed.ts");
+  const { checkStores } = await import("../../control/check-stores.ts");
+  await loadManaged({ env, paths, kind: "restart" });
+  await checkStores(paths);
+}
+
 async function restart(cli: Cli): Promise<void> {
   const link = await cli.findRuntime();
   if (link && (cli.remote || (await control(link, "GET /runtime/status")).foreground)) {
@@ -39,6 +48,7 @@ async function restart(cli: Cli): Promise<void> {
   }
   const keepsPort = link && (choosePort(cli.env) === 0 || !cli.env.HUSHPORT_PORT);
   const port = keepsPort ? new URL(link.url).port : undefined;
+  if (link) await checkFiles(cli);
   await stop(cli);
   const started = await ensureRuntime(cli.env, {
     kind: "restart",
