@@ -10,6 +10,7 @@ import { Problem } from "@hushport/agent-runtime/contracts/common";
 import { decode } from "@hushport/agent-runtime/contracts/decode";
 import * as Schema from "effect/Schema";
 import { createStore } from "@/lib/store";
+import { whoAnswers } from "./proof";
 
 export const TOKEN_KEY = "hushport.session";
 
@@ -30,23 +31,35 @@ export const codeOf = (error: unknown): string | undefined => (error instanceof 
 
 const isFailure = Schema.is(Schema.Struct({ error: Problem }));
 
+const unavailable = (): ApiError =>
+  new ApiError({ code: "runtime-unavailable", message: "Hushport did not answer. Run `hushport open`." });
+
+/** Any program may have taken the port since the last request. */
+async function authorization(): Promise<string> {
+  const token = localStorage.getItem(TOKEN_KEY);
+  const answerer = token && (await whoAnswers(token));
+  if (answerer === "our-runtime") return `Bearer ${token}`;
+  if (answerer === "nobody") throw unavailable();
+  if (token === localStorage.getItem(TOKEN_KEY)) connection.set("signed-out");
+  throw new ApiError({ code: "unauthorized", message: "This browser is not signed in. Run `hushport open`." });
+}
+
 async function send(endpoint: Endpoint, input: object, signal?: AbortSignal): Promise<Response> {
   const [method, path = ""] = endpoint.split(" ");
   const inQuery = method === "GET" || method === "DELETE";
   const query = inQuery ? String(new URLSearchParams(Object.entries(input))) : "";
-  const token = localStorage.getItem(TOKEN_KEY);
+  const needsSession = endpoint !== "POST /api/session";
   const response = await fetch(query ? `${path}?${query}` : path, {
     method,
     signal,
     cache: "no-store",
-    headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+    headers: { "content-type": "application/json", ...(needsSession && { authorization: await authorization() }) },
     body: inQuery ? undefined : JSON.stringify(input),
   }).catch((error: unknown) => {
-    if (signal?.aborted) throw error;
-    throw new ApiError({ code: "runtime-unavailable", message: "Hushport did not answer. Run `hushport open`." });
+    throw signal?.aborted ? error : unavailable();
   });
   if (response.ok) return response;
-  if (response.status === 401 && endpoint !== "POST /api/session") connection.set("signed-out");
+  if (response.status === 401 && needsSession) connection.set("signed-out");
   const body: unknown = await response.json().catch(() => undefined);
   const unexplained = { code: "internal", message: `Hushport answered ${response.status}. Run \`hushport doctor\`.` };
   throw new ApiError(isFailure(body) ? body.error : unexplained);

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import {
+  button,
   expectAccessible,
   expectClean,
   newPage,
@@ -59,7 +60,7 @@ test("with no runtime the page shows no data, sends another program no token, an
     hostname: "127.0.0.1",
     fetch(request) {
       sent.push(request.headers.get("authorization"));
-      return Response.json({ ok: true });
+      return Response.json({ ok: true, version: "0.1.0" }, { headers: { "hushport-version": "0.1.0" } });
     },
   });
   await until(() => sent.length >= 2, "the page to ask twice");
@@ -70,6 +71,55 @@ test("with no runtime the page shows no data, sends another program no token, an
   await row(page, "private-one").waitFor();
   await hushport.save(resting("later-one"));
   await row(page, "later-one").waitFor();
+});
+
+test("a program on the old port cannot pass on the proof of the runtime that moved", async () => {
+  await using hushport = new Hushport();
+  const first = await hushport.serve();
+  const { port } = new URL(hushport.url);
+  await using page = await openApp(await browser(), hushport);
+  first.child.kill();
+  await first.exited;
+  const sent = [];
+  await using _relay = Bun.serve({
+    port,
+    hostname: "127.0.0.1",
+    fetch({ url, headers }) {
+      if (!hushport.url) return new Response(null, { status: 503 });
+      sent.push(headers.get("authorization"));
+      return fetch(hushport.url + new URL(url).pathname, { headers });
+    },
+  });
+  await sees(page, "Hushport is not running");
+  await hushport.serve();
+  await until(() => sent.length >= 3, "the page to ask three times");
+  expect(sent.filter(Boolean)).toEqual([]);
+  await sees(page, "This browser is not signed in");
+});
+
+test("what was typed outlasts an outage, unseen and in memory only", async () => {
+  await using hushport = new Hushport();
+  const first = await hushport.serve();
+  const { port } = new URL(hushport.url);
+  await using page = await openApp(await browser(), hushport, "connectors");
+  await button(page, "Add connector").first().click();
+  await page.getByLabel("Quick fill").fill("TOKEN=plum-5521 some-server --quiet");
+  await until(async () => (await page.getByLabel("Command").inputValue()) === "some-server");
+  await page.getByLabel("Id", { exact: true }).fill("half-typed");
+
+  first.child.kill();
+  await first.exited;
+  await sees(page, "Hushport is not running");
+  const stored = await page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+  expect((await page.content()) + stored).not.toMatch(/half-typed|plum-5521/);
+
+  await hushport.serve(["--port", port]);
+  expect(await page.getByLabel("Variable 1 value").inputValue()).toBe("plum-5521");
+  await button(page, "Save").click();
+  await row(page, "half-typed").first().waitFor();
+  await button(page, "Add connector").click();
+  expect(await page.getByLabel("Quick fill").inputValue()).toBe("");
+  expect(await page.getByLabel("Id", { exact: true }).inputValue()).toBe("");
 });
 
 test("more tabs than a browser has connections all stay live, also when the first is closed", async () => {

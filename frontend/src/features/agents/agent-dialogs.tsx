@@ -1,6 +1,6 @@
 import type { AgentView } from "@hushport/agent-runtime/contracts/agent";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { ApiError, call } from "@/api/client";
 import { Button } from "@/components/button";
 import { Copyable } from "@/components/copyable";
@@ -9,6 +9,7 @@ import { TextField } from "@/components/field";
 import { ErrorNotice, Notice } from "@/components/notice";
 import { Disclosure } from "@/components/screen";
 import { json } from "@/lib/format";
+import { useKeptState } from "@/lib/kept-state";
 import { AccessFields, accessOf, allowOf } from "./access-fields";
 import { changeAgent } from "./agent-data";
 
@@ -18,7 +19,7 @@ const errorAt = (field: string, error: unknown): string | undefined =>
     : undefined;
 
 export function AccessDialog({ agent: { name, allow } }: { agent: AgentView }): ReactNode {
-  const [access, setAccess] = useState(accessOf(allow));
+  const [access, setAccess] = useKeptState("agent.access", accessOf(allow));
   const save = useMutation({
     mutationFn: () => changeAgent({ name, allow: allowOf(access) ?? null }),
     onSuccess: closeDialog,
@@ -60,8 +61,8 @@ function TokenDialog({ name, token, url }: { name: string; token: string; url: s
 }
 
 export function NewTokenDialog(): ReactNode {
-  const [name, setName] = useState("");
-  const [access, setAccess] = useState(accessOf());
+  const [name, setName] = useKeptState("token.name", "");
+  const [access, setAccess] = useKeptState("token.access", accessOf());
   const create = useMutation({
     mutationFn: () => call("POST /api/agent/agents", { name: name.trim(), allow: allowOf(access) }),
     onSuccess: (made) => showDialog(<TokenDialog {...made} />),

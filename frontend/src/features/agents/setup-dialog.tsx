@@ -1,17 +1,18 @@
 import type { AgentApp } from "@hushport/agent-runtime/contracts/moving";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/button";
 import { Tick } from "@/components/choice";
 import { Modal, showDialog } from "@/components/dialog";
 import { ErrorNotice } from "@/components/notice";
+import { useKeptState } from "@/lib/kept-state";
 import { runSetup } from "./agent-data";
 import { MoveOption, SetupNotes, SetupPreview } from "./setup-preview";
 
 export function SetupDialog({ app, undo }: { app: AgentApp; undo?: boolean }): ReactNode {
-  const [move, setMove] = useState(false);
-  const [merge, setMerge] = useState(false);
-  const [http, setHttp] = useState(false);
+  const [move, setMove] = useKeptState("setup.move", false);
+  const [merge, setMerge] = useKeptState("setup.merge", false);
+  const [http, setHttp] = useKeptState("setup.http", false);
   const request = undo ? { agent: app.agent, undo } : { agent: app.agent, move, merge: move && merge, http };
   const run = useMutation({
     mutationFn: () => runSetup(request),

@@ -6,6 +6,7 @@ import { Toggle } from "@/components/choice";
 import { SearchBox } from "@/components/field";
 import { Empty, NoMatch } from "@/components/states";
 import { VirtualList } from "@/components/virtual-list";
+import { useKeptState } from "@/lib/kept-state";
 import { withMember } from "@/lib/lists";
 import { useSearch } from "@/lib/search";
 import type { OfConnector } from "../connectors/connector-actions";
@@ -30,7 +31,7 @@ function turnTool(id: string, tool: string, on: boolean): Promise<void> {
 
 function Tools({ connector, tools }: OfConnector & { tools: readonly Tool[] }): ReactNode {
   const [query, setQuery] = useState("");
-  const [chosenName, choose] = useState<string>();
+  const [chosenName, choose] = useKeptState<string | undefined>(`tool.${connector.id}`, undefined);
   const found = useSearch(tools, query, searchText);
   const chosen = tools.find(({ name }) => name === chosenName) ?? tools[0];
   if (!chosen) return <Empty icon={Wrench} title="No tools" text="This server offers none." />;

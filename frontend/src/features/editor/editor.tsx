@@ -5,6 +5,7 @@ import { ApiError, codeOf } from "@/api/client";
 import { Button } from "@/components/button";
 import { closeDialog, Modal, showDialog } from "@/components/dialog";
 import { ErrorNotice, Notice } from "@/components/notice";
+import { useKeptState } from "@/lib/kept-state";
 import { navigate } from "@/lib/route";
 import { latestView, saveConnector, testConnector } from "../connectors/connector-data";
 import { ConnectorFields } from "./connector-fields";
@@ -21,7 +22,7 @@ function placed(error: unknown, draft: Draft): Errors {
 }
 
 function Editor({ edited }: { edited?: ConnectorView }): ReactNode {
-  const [draft, setDraft] = useState(() => draftOf(edited));
+  const [draft, setDraft] = useKeptState("editor.draft", draftOf(edited));
   const [errors, setErrors] = useState<Errors>({});
   const save = useMutation({
     mutationFn: saveConnector,

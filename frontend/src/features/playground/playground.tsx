@@ -7,14 +7,15 @@ import { TextField } from "@/components/field";
 import { Badge } from "@/components/notice";
 import { Disclosure } from "@/components/screen";
 import { json } from "@/lib/format";
+import { useKeptState } from "@/lib/kept-state";
 import { ParameterField } from "./parameter-field";
 import { argumentsFromJson, argumentsOf, parametersOf } from "./parameters";
 import { Result } from "./result";
 import { useToolCall } from "./use-tool-call";
 
 export function Playground({ id, tool, isOn }: { id: string; tool: Tool; isOn: boolean }): ReactNode {
-  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
-  const [raw, setRaw] = useState<string>();
+  const [typed, setTyped] = useKeptState<ReadonlyMap<string, string>>(`form.${id}.${tool.name}`, new Map());
+  const [raw, setRaw] = useKeptState<string | undefined>(`json.${id}.${tool.name}`, undefined);
   const [showsErrors, setShowsErrors] = useState(false);
   const { state, run, cancel } = useToolCall();
   const result = useRef<HTMLElement>(null);

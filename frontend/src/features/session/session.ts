@@ -1,11 +1,8 @@
-import * as Schema from "effect/Schema";
 import { call, codeOf, connection, TOKEN_KEY } from "@/api/client";
 import { followEvents } from "@/api/live";
 import { queryClient } from "@/api/queries";
-import { closeDialog } from "@/components/dialog";
 
 const RETRY_MS = 1000;
-const isHealthy = Schema.is(Schema.Struct({ ok: Schema.Literal(true), version: Schema.String }));
 
 async function tradeKey(): Promise<void> {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
@@ -17,23 +14,18 @@ async function tradeKey(): Promise<void> {
 
 async function connect(): Promise<void> {
   await tradeKey();
-  if (!localStorage.getItem(TOKEN_KEY)) return connection.set("signed-out");
+  const token = localStorage.getItem(TOKEN_KEY);
   try {
     queryClient.setQueryData(["GET /api/agent/status", {}], await call("GET /api/agent/status", {}));
     connection.set("ready");
   } catch (error) {
+    if (token !== localStorage.getItem(TOKEN_KEY)) return;
     connection.set(codeOf(error) === "unauthorized" ? "signed-out" : "offline");
   }
 }
 
-function awaitRuntime(): () => void {
-  const timer = setInterval(async () => {
-    const signal = AbortSignal.timeout(10 * RETRY_MS);
-    const health: unknown = await fetch("/api/desktop-health", { signal })
-      .then((response) => response.json())
-      .catch(() => undefined);
-    if (isHealthy(health) && connection.get() === "offline") await connect();
-  }, RETRY_MS);
+function keepTrying(): () => void {
+  const timer = setInterval(connect, RETRY_MS);
   return () => clearInterval(timer);
 }
 
@@ -48,8 +40,7 @@ export function startSession(): void {
       leave = followEvents();
       return;
     }
-    leave = state === "offline" ? awaitRuntime() : undefined;
-    closeDialog();
+    leave = keepTrying();
     queryClient.clear();
   });
   addEventListener("hashchange", () => location.hash.startsWith("#key=") && connect());

@@ -5,13 +5,14 @@ import { Copyable } from "@/components/copyable";
 import { Modal } from "@/components/dialog";
 import { TextField } from "@/components/field";
 import { Disclosure } from "@/components/screen";
+import { useKeptState } from "@/lib/kept-state";
 
 export type Client = Omit<LoginRequest, "id">;
 
 export function ClientDialog({ title, onSubmit }: { title: string; onSubmit: (client: Client) => void }): ReactNode {
-  const [clientId, setClientId] = useState("");
-  const [clientSecret, setClientSecret] = useState("");
-  const [clientMetadataUrl, setClientMetadataUrl] = useState("");
+  const [clientId, setClientId] = useKeptState("client.id", "");
+  const [clientSecret, setClientSecret] = useKeptState("client.secret", "");
+  const [clientMetadataUrl, setClientMetadataUrl] = useKeptState("client.metadataUrl", "");
   const [error, setError] = useState<string>();
   const submit = (): void => {
     const given = Object.entries({ clientId, clientSecret, clientMetadataUrl }).filter(([, value]) => value.trim());

@@ -6,6 +6,7 @@ import { Button } from "@/components/button";
 import { closeDialog, Modal, showDialog } from "@/components/dialog";
 import { ErrorNotice } from "@/components/notice";
 import { toast, toastFailure } from "@/components/toast";
+import { useKeptState } from "@/lib/kept-state";
 import { type Client, ClientDialog } from "./client-dialog";
 import { Waiting } from "./waiting";
 
@@ -22,20 +23,23 @@ async function signIn(request: LoginRequest, signal: AbortSignal, onLink: (link:
 
 function SignIn({ connector, client }: { connector: ConnectorView; client?: Client }): ReactNode {
   const { id, name } = connector;
-  const [link, setLink] = useState<string>();
-  const [error, setError] = useState<Error>();
+  const [link, setLink] = useKeptState<string | undefined>("signIn.link", undefined);
+  const [failure, setFailure] = useKeptState<Error | undefined>("signIn.error", undefined);
+  const [interruption] = useState(link ? new Error("Hushport stopped during the sign-in.") : undefined);
+  const error = interruption ?? failure;
 
   useEffect(() => {
+    if (error) return;
     const left = new AbortController();
     signIn({ id, ...client }, left.signal, setLink).then(
       () => {
         closeDialog();
         toast("good", `Signed in to ${name}`);
       },
-      (failure: Error) => left.signal.aborted || setError(failure),
+      (cause: Error) => left.signal.aborted || setFailure(cause),
     );
     return () => left.abort();
-  }, [id, name, client]);
+  }, [id, name, client, error, setLink, setFailure]);
 
   const title = `Sign in to ${name}`;
   if (codeOf(error) === "client-id-required") {

@@ -2,11 +2,10 @@ import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { get } from "node:http";
 import { connect, type Socket } from "node:net";
+import { PROOF_PATH, proofHeaders } from "../contracts/proof.ts";
 import type { RuntimeFile } from "./runtime-file.ts";
 
 const PROOF_MS = 5_000;
-
-export const proofHeaders = { challenge: "hushport-challenge", proof: "hushport-proof", version: "hushport-version" };
 
 export function proofOf(adminToken: string, url: string, challenge: string): string {
   return createHmac("sha256", adminToken).update(`${url} ${challenge}`).digest("hex");
@@ -27,7 +26,7 @@ export async function connectProven({ url, adminToken }: RuntimeFile): Promise<P
     const opened = connect({ host: hostname, port: Number(port || 80), noDelay: true }).on("error", () => undefined);
     socket = opened;
     const headers = { connection: "keep-alive", [proofHeaders.challenge]: challenge };
-    const [response] = await once(get(`${url}/runtime/proof`, { headers, createConnection: () => opened }), "response");
+    const [response] = await once(get(url + PROOF_PATH, { headers, createConnection: () => opened }), "response");
     if (response.headers[proofHeaders.proof] === proofOf(adminToken, url, challenge)) {
       response.resume();
       await once(opened, "free");

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash, createHmac, randomBytes } from "node:crypto";
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
 import { HushportError } from "../contracts/errors.ts";
@@ -9,7 +9,7 @@ const KEY_MS = 10 * 60_000;
 const SESSION_MS = 30 * 24 * 3_600_000;
 const MOST_KEPT = 100;
 
-const Pass = Schema.Struct({ hash: Schema.String, expires: Schema.Finite });
+const Pass = Schema.Struct({ hash: Schema.String, expires: Schema.Finite, url: Schema.optional(Schema.String) });
 type Pass = typeof Pass.Type;
 const SessionsFile = Schema.Struct({ version: Schema.Literal(1), sessions: Schema.Array(Pass) });
 type SessionsFile = typeof SessionsFile.Type;
@@ -19,8 +19,8 @@ const hashOf = (token: string): string => createHash("sha256").update(token).dig
 const bearerHash = (authorization?: string | null): string =>
   hashOf(/^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1] ?? "");
 const unexpired = (passes: readonly Pass[]): Pass[] => passes.filter(({ expires }) => expires > Date.now());
-const withPass = (passes: readonly Pass[], token: string, lifetime: number): Pass[] =>
-  [...unexpired(passes), { hash: hashOf(token), expires: Date.now() + lifetime }].slice(-MOST_KEPT);
+const withPass = (passes: readonly Pass[], token: string, lifetime: number, url?: string): Pass[] =>
+  [...unexpired(passes), { hash: hashOf(token), expires: Date.now() + lifetime, url }].slice(-MOST_KEPT);
 
 /** Who may use the admin API: the admin token, and browser sessions that began with a one-time key. */
 export class Admission {
@@ -45,13 +45,19 @@ export class Admission {
     return given === this.adminHash || unexpired(this.store.value.sessions).some(({ hash }) => hash === given);
   }
 
+  /** Empty for a session that began at another address: a program that now holds that port could pass the proof on. */
+  proofFor(sessionName: string, url: string, challenge: string): string {
+    const session = unexpired(this.store.value.sessions).find(({ hash }) => hashOf(hash) === sessionName);
+    return session?.url === url ? createHmac("sha256", session.hash).update(challenge).digest("hex") : "";
+  }
+
   issueKey(): string {
     const key = newToken();
     this.#keys = withPass(this.#keys, key, KEY_MS);
     return key;
   }
 
-  async startSession(key: string): Promise<string> {
+  async startSession(key: string, url: string): Promise<string> {
     const given = hashOf(key);
     const live = unexpired(this.#keys);
     this.#keys = live.filter(({ hash }) => hash !== given);
@@ -59,7 +65,7 @@ export class Admission {
       throw new HushportError("unauthorized", "This link was used already or has expired. Run `hushport open`.");
     }
     const token = newToken();
-    await this.store.update((file) => ({ ...file, sessions: withPass(file.sessions, token, SESSION_MS) }));
+    await this.store.update((file) => ({ ...file, sessions: withPass(file.sessions, token, SESSION_MS, url) }));
     return token;
   }
 }

@@ -2,8 +2,9 @@ import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:ht
 import type { Duplex } from "node:stream";
 import { asHushportError, HushportError, httpStatusOf } from "../contracts/errors.ts";
 import { publishApi } from "../contracts/live-api.ts";
+import { PROOF_PATH, proofHeaders } from "../contracts/proof.ts";
 import { version } from "../contracts/version.ts";
-import { proofHeaders, proofOf } from "../control/proof.ts";
+import { proofOf } from "../control/proof.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Admission } from "./admission.ts";
 import { answerHeaders } from "./api-output.ts";
@@ -45,8 +46,12 @@ export function openFrontDoor(runtime: Runtime, host: HostFacts, admission: Admi
 
   async function serveControl(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = `${request.method} ${pathOf(request)}`;
-    if (route === "GET /runtime/proof") {
-      const proof = proofOf(host.adminToken, host.url, String(request.headers[proofHeaders.challenge]));
+    if (route === `GET ${PROOF_PATH}`) {
+      const challenge = String(request.headers[proofHeaders.challenge]);
+      const session = request.headers[proofHeaders.session];
+      const proof = session
+        ? admission.proofFor(String(session), host.url, challenge)
+        : proofOf(host.adminToken, host.url, challenge);
       response.writeHead(204, { [proofHeaders.proof]: proof, [proofHeaders.version]: version }).end();
       return;
     }

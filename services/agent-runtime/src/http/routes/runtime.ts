@@ -38,7 +38,7 @@ export function runtimeRoutes(
   admission: Admission,
 ): Handlers<typeof runtimeEndpoints> {
   return {
-    "POST /api/session": async ({ key }) => ({ token: await admission.startSession(key) }),
+    "POST /api/session": async ({ key }) => ({ token: await admission.startSession(key, host.url) }),
     "POST /api/agent/session/link": () => ({ url: `${host.url}/#key=${admission.issueKey()}` }),
     "GET /api/agent/status": () => statusOf(runtime.paths, host),
     "GET /api/agent/events": (_input, exchange) => followEvents(runtime.events, exchange),
