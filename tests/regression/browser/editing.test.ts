@@ -160,16 +160,44 @@ test("headers are rows too, and a move to another origin asks for their values a
   await page.getByLabel("Id").fill("docs");
   await page.getByLabel("URL").fill(server.url);
   await button(page, "Add header").click();
-  await paste(field(page, "Header 1 key"), "Cookie: s=crumb-2218");
+  await paste(field(page, "Header 1 key"), "Cookie: s=crumb-2218\nX-Team: blue");
   await save(page);
   await sees(page, /docs works/);
-  expect(stored(hushport, "docs").headers).toEqual({ Cookie: "s=crumb-2218" });
+  expect(stored(hushport, "docs").headers).toEqual({ Cookie: "s=crumb-2218", "X-Team": "blue" });
 
   await button(page, "Actions for docs").click();
   await page.getByRole("menuitem", { name: "Edit" }).click();
   await field(page, "URL").fill(other.url);
   await button(page, "Save").click();
-  await sees(page.getByRole("group", { name: "Headers" }), "Enter the values again");
+  await page.locator("textarea[aria-label='Header 1 value']:focus").waitFor();
+  expect(await page.getByRole("group", { name: "Headers" }).getByText("Enter it again").count()).toBe(2);
   expect(stored(hushport, "docs").url).toBe(server.url);
-  await expectClean(page, { secrets: ["crumb-2218"], refusals: [400] });
+
+  await page.keyboard.type("s=crumb-7730");
+  await button(page, "Remove X-Team").click();
+  await save(page);
+  expect([stored(hushport, "docs").url, stored(hushport, "docs").headers]).toEqual([
+    other.url,
+    { Cookie: "s=crumb-7730" },
+  ]);
+  await expectClean(page, { secrets: ["crumb-2218", "crumb-7730"] });
+});
+
+test("Replace the key says what was refused, and takes the new key from the keyboard alone", async () => {
+  const intercept = ({ headers }, response) => headers["x-api-key"] !== "good-6104" && response.writeHead(401).end();
+  await using server = await startOAuthServer({ intercept });
+  await using hushport = new Hushport();
+  await hushport.serve();
+  const headers = { "X-Team": "blue", "X-Api-Key": "stale-3318" };
+  await hushport.save({ id: "docs", transport: "http", url: server.url, headers });
+  await hushport.api("POST", "connectors/test", { id: "docs" });
+  await using page = await openApp(await browser(), hushport);
+  await button(page, "Replace the key").press("Enter");
+  await sees(page.getByRole("dialog"), "The server refused");
+  await page.locator("textarea[aria-label='Header 2 value']:focus").waitFor();
+  await expectAccessible(page);
+  await page.keyboard.type("good-6104\n");
+  await sees(page, /docs works/);
+  expect(stored(hushport, "docs").headers).toEqual({ "X-Team": "blue", "X-Api-Key": "good-6104" });
+  await expectClean(page, { secrets: ["stale-3318", "good-6104"] });
 });

@@ -109,3 +109,24 @@ test("a changed tool shows its diff until accepted, and a server's markup and ic
   expect((await hushport.view("notes")).changedTools).toBeUndefined();
   await expectClean(page);
 });
+
+test("the playground plays audio whose type has parameters, and shows an embedded resource's text", async () => {
+  await using hushport = new Hushport();
+  await hushport.serve();
+  const header = "52494646641f000057415645666d74201000000001000100401f0000401f00000100080064617461401f0000";
+  const oneSecond = Buffer.concat([Buffer.from(header, "hex"), Buffer.alloc(8000, 128)]).toString("base64");
+  const content = [
+    { type: "audio", mimeType: "audio/wav; codecs=1", data: oneSecond },
+    { type: "resource", resource: { uri: "notes://today", text: "first\nsecond" } },
+  ];
+  const tools = [{ name: "speak", inputSchema: { type: "object" } }];
+  const script = join(hushport.userHome, "script.json");
+  writeFileSync(script, JSON.stringify({ "tools/list": { tools }, "tools/call": { content } }));
+  await hushport.save(local("voice", fixture("scripted-server.mjs"), script));
+  await using page = await openApp(await browser(), hushport, "connectors/voice");
+  await button(page, "Run").click();
+  await until(() => page.locator("audio").evaluate((audio) => audio.duration === 1), "the audio to load");
+  await page.getByRole("heading", { name: "notes://today" }).waitFor();
+  expect(await page.getByRole("region", { name: "Result" }).locator("pre").textContent()).toBe("first\nsecond");
+  await expectClean(page);
+});

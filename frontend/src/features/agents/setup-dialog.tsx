@@ -43,7 +43,7 @@ export function SetupDialog({ app, undo }: { app: AgentApp; undo?: boolean }): R
       {!undo && app.ownServers > 0 && <MoveOption checked={move} onChange={setMove} />}
       {move && (
         <Tick
-          label="Merge them into one entry"
+          label="Merge the servers into one entry"
           hint="One bridge runs in place of many, and the tools' names change."
           checked={merge}
           onChange={setMerge}

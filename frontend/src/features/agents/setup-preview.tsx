@@ -10,7 +10,7 @@ export function MoveOption(props: { checked: boolean; onChange: (move: boolean) 
   return (
     <Tick
       {...props}
-      label="Move their keys out of the config"
+      label="Move the servers' keys out of the config"
       hint="Each server is imported and tested, then runs through Hushport under the name that it has now."
     />
   );

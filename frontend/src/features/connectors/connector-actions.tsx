@@ -7,7 +7,7 @@ import { Confirm, showDialog } from "@/components/dialog";
 import { ActionMenu } from "@/components/menu";
 import { Dot } from "@/components/notice";
 import { navigate } from "@/lib/route";
-import { openEditor } from "../editor/editor";
+import { openEditor, openKeyReplacement } from "../editor/editor";
 import { openSignIn } from "../sign-in/sign-in";
 import { changeConnector, removeConnector, testConnector } from "./connector-data";
 import { type NextStep, nextStepOf, statusOf } from "./status";
@@ -19,7 +19,7 @@ export interface OfConnector {
 const steps: Record<NextStep, { label: string; icon: LucideIcon; take: (connector: ConnectorView) => void }> = {
   "sign-in": { label: "Sign in", icon: LogIn, take: openSignIn },
   "missing-value": { label: "Enter the missing value", icon: KeyRound, take: openEditor },
-  "replace-key": { label: "Replace the key", icon: KeyRound, take: openEditor },
+  "replace-key": { label: "Replace the key", icon: KeyRound, take: openKeyReplacement },
   log: { label: "See the log", icon: ScrollText, take: ({ id }) => navigate("connectors", id, "log") },
   changes: { label: "Review changes", icon: FileDiff, take: ({ id }) => navigate("connectors", id, "changes") },
 };

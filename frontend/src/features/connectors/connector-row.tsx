@@ -1,6 +1,7 @@
 import { Lock } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Glyph } from "@/components/glyph";
+import { Message } from "@/components/notice";
 import { number } from "@/lib/format";
 import { href } from "@/lib/route";
 import { ConnectorMenu, EnabledSwitch, NextStepButton, type OfConnector, Status } from "./connector-actions";
@@ -34,7 +35,7 @@ export const ConnectorRow = memo(function ConnectorRow({ connector }: OfConnecto
             {name}
           </a>
           <div className={`truncate text-xs ${failure ? "text-bad" : "text-soft"}`}>
-            {failure || targetOf(connector)}
+            {failure ? <Message text={failure} /> : targetOf(connector)}
           </div>
         </div>
         <div className="relative flex lg:pr-4">

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Segments, Tick } from "@/components/choice";
 import { TextField, type TextProps } from "@/components/field";
 import { Disclosure } from "@/components/screen";
-import type { Draft, Errors } from "./draft";
+import { awaitsValue, type Draft, type Errors } from "./draft";
 import { ValueRows } from "./value-rows";
 
 type TextKey = { [Key in keyof Draft]: string extends Draft[Key] ? Key : never }[keyof Draft];
@@ -40,7 +40,7 @@ export function ConnectorFields({ draft, edited, errors, onChange }: FieldsProps
           label="Name"
           note="Optional"
           placeholder="GitHub"
-          first={edited && !edited.needs?.length}
+          first={edited && ![...draft.env, ...draft.headers].some(awaitsValue)}
         />
       </div>
       <Segments

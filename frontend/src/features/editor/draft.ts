@@ -69,17 +69,37 @@ export function withPairs(rows: readonly Row[], pairs: readonly (readonly [strin
 
 const usedRows = (rows: readonly Row[]): Row[] => rows.filter(({ key, value }) => key.trim() || value);
 
+export const awaitsValue = (row: Row): boolean => Boolean(row.needed || row.stored) && !row.value;
+
 export const keyOf = (row: Row): string => (row.stored ? row.key : row.key.trim());
 
 const rowsSent = (draft: Draft, location: Location): Row[] =>
   location === "headers" && draft.transport === "stdio" ? [] : usedRows(draft[location]);
 
+const destinationOf = ({ transport, url = "" }: Pick<ConnectorInput, "transport" | "url">): string | undefined =>
+  transport === "stdio" ? transport : URL.canParse(url) ? new URL(url).origin : undefined;
+
+export function hasMoved(draft: Draft): boolean {
+  const destination = destinationOf(draft);
+  return destination !== undefined && destination !== destinationOf(draft.base);
+}
+
+/** Empties the chosen stored rows for a new value, as their Replace button would. */
+export function withRowsOpened(draft: Draft, isChosen: (location: Location, key: string) => boolean): Draft {
+  const opened = (location: Location): Row[] =>
+    draft[location].map((row) => (row.value === MASK && isChosen(location, row.key) ? { ...row, value: "" } : row));
+  return { ...draft, env: opened("env"), headers: opened("headers") };
+}
+
 function rowErrors(draft: Draft, location: Location): [string, string][] {
   const rows = rowsSent(draft, location);
+  const emptyError = hasMoved(draft)
+    ? "A stored value does not follow to another server. Enter it again, or remove it."
+    : "Enter the new value, or keep the stored one.";
   return rows.flatMap((row, index): [string, string][] => {
     const field = `${location}.${keyOf(row)}`;
     if (!keyOf(row)) return [[field, "Give this value a key."]];
-    if (row.stored && !row.value) return [[field, "Enter the new value, or keep the stored one."]];
+    if (row.stored && !row.value) return [[field, emptyError]];
     const isRepeated = rows.findIndex((other) => keyOf(other) === keyOf(row)) < index;
     return isRepeated ? [[field, "This key is given twice. Keep one."]] : [];
   });

@@ -9,7 +9,7 @@ import { useKeptState } from "@/lib/kept-state";
 import { navigate } from "@/lib/route";
 import { latestView, saveConnector, testConnector } from "../connectors/connector-data";
 import { ConnectorFields } from "./connector-fields";
-import { type Draft, draftOf, type Errors, errorsOf, inputOf } from "./draft";
+import { type Draft, draftOf, type Errors, errorsOf, hasMoved, inputOf, withRowsOpened } from "./draft";
 import { ManagedNotice } from "./managed-notice";
 import { QuickFill } from "./quick-fill";
 
@@ -21,8 +21,18 @@ function placed(error: unknown, draft: Draft): Errors {
   return { [isRow ? error.field : field]: error.message.replace(`${error.field}: `, "") };
 }
 
-function Editor({ edited }: { edited?: ConnectorView }): ReactNode {
-  const [draft, setDraft] = useKeptState("editor.draft", draftOf(edited));
+function withRefusedKeyOpened(edited: ConnectorView): Draft {
+  const { headers, env } = edited.scrubbedKeys;
+  const location = headers.length > 0 ? "headers" : "env";
+  const [suspect] = headers.length > 0 ? headers : env;
+  return withRowsOpened(draftOf(edited), (place, key) => place === location && key === suspect);
+}
+
+function Editor({ edited, replacesKey }: { edited?: ConnectorView; replacesKey?: boolean }): ReactNode {
+  const [draft, setDraft] = useKeptState(
+    "editor.draft",
+    edited && replacesKey ? withRefusedKeyOpened(edited) : draftOf(edited),
+  );
   const [errors, setErrors] = useState<Errors>({});
   const save = useMutation({
     mutationFn: saveConnector,
@@ -47,7 +57,9 @@ function Editor({ edited }: { edited?: ConnectorView }): ReactNode {
   };
   const submit = (revision: number | undefined): void => {
     if (save.isPending) return;
-    const found = errorsOf(draft);
+    const checked = hasMoved(draft) ? withRowsOpened(draft, () => true) : draft;
+    const found = errorsOf(checked);
+    setDraft(checked);
     setErrors(found);
     if (Object.keys(found).length === 0) save.mutate({ ...inputOf(draft), revision });
   };
@@ -86,11 +98,15 @@ function Editor({ edited }: { edited?: ConnectorView }): ReactNode {
         </Button>
       }
     >
+      {replacesKey && <ErrorNotice error={{ message: edited?.status.message ?? "The server refused the key." }} />}
       {!edited && <QuickFill onFill={(input) => change(draftOf(input))} />}
       <ConnectorFields draft={draft} edited={edited} errors={errors} onChange={change} />
     </Modal>
   );
 }
+
+export const openKeyReplacement = (connector: ConnectorView): void =>
+  showDialog(<Editor replacesKey edited={connector} />);
 
 export function openEditor(connector?: ConnectorView): void {
   showDialog(

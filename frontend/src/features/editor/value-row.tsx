@@ -4,7 +4,7 @@ import { type ClipboardEvent, type ReactNode, useId, useRef } from "react";
 import { flushSync } from "react-dom";
 import { IconButton } from "@/components/button";
 import { FieldError, literal, Select } from "@/components/field";
-import type { Row } from "./draft";
+import { awaitsValue, type Row } from "./draft";
 
 export const rowColumns = "grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)_8rem_1.75rem] items-center gap-2";
 
@@ -58,7 +58,7 @@ export function ValueRow({ row, title, isScrubbed, error, onChange, ...props }: 
               aria-label={`${title} value`}
               aria-invalid={Boolean(error)}
               aria-describedby={error && errorId}
-              data-first={row.needed || undefined}
+              data-first={awaitsValue(row) || undefined}
               placeholder={row.needed ? "Missing: enter it here" : row.stored ? "New value" : "Value"}
               className={`control concealed block resize-none overflow-hidden ${row.stored ? "pr-14" : ""}`}
               value={row.value}

@@ -28,7 +28,7 @@ export function parametersOf(root: JsonObject): Parameter[] {
   return Object.entries(objectIn(root.properties)).map(([name, declared]) => {
     const schema = plain(objectIn(declared), root);
     const types = [schema.type].flat().filter((one) => typeof one === "string" && one !== "null");
-    const type = types.join(" or ") || "any";
+    const type = types.join(" or ") || (schema.enum ? "choice" : "any");
     const choices = type === "boolean" ? [true, false] : listIn(schema.enum);
     const typed = type === "string" || type === "number" || type === "integer" ? type : "json";
     return {

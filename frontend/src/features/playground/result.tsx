@@ -11,10 +11,13 @@ import type { CallState } from "./use-tool-call";
 const SHOWN_CHARACTERS = 100_000;
 
 const isText = Schema.is(Schema.Struct({ type: Schema.Literal("text"), text: Schema.String }));
+const isTextResource = Schema.is(
+  Schema.Struct({ resource: Schema.Struct({ uri: Schema.String, text: Schema.String }) }),
+);
 const isMedia = Schema.is(
   Schema.Struct({
     data: Schema.String,
-    mimeType: Schema.String.check(Schema.isPattern(/^(image|audio)\/[\w.+-]+$/)),
+    mimeType: Schema.String.check(Schema.isPattern(/^(image|audio)\/[\w.+-]+(;[\w =.+-]+)*$/i)),
   }),
 );
 
@@ -22,7 +25,7 @@ function Text({ title, text }: { title?: string; text: string }): ReactNode {
   return (
     <div className="flex items-start gap-2 py-1.5 pr-1.5 pl-3">
       <div className="min-w-0 flex-1 py-1">
-        {title && <h4 className="mb-1 font-medium text-soft text-xs">{title}</h4>}
+        {title && <h4 className="wrap-anywhere mb-1 font-medium text-soft text-xs">{title}</h4>}
         <pre className="code">{text.slice(0, SHOWN_CHARACTERS)}</pre>
         {text.length > SHOWN_CHARACTERS && (
           <p className="mt-2 text-soft text-xs">Cut at {number(SHOWN_CHARACTERS)} characters. Copy takes it all.</p>
@@ -35,15 +38,16 @@ function Text({ title, text }: { title?: string; text: string }): ReactNode {
 
 function Part({ part }: { part: unknown }): ReactNode {
   if (isText(part)) return <Text text={part.text} />;
+  if (isTextResource(part)) return <Text title={part.resource.uri} text={part.resource.text} />;
   if (!isMedia(part)) return <Text text={json(part)} />;
   const source = `data:${part.mimeType};base64,${part.data}`;
   return (
     <div className="p-3">
-      {part.mimeType.startsWith("image/") ? (
+      {part.mimeType.toLowerCase().startsWith("image/") ? (
         <img src={source} alt="Returned by the tool" className="max-h-96 max-w-full rounded" />
       ) : (
         // biome-ignore lint/a11y/useMediaCaption: a tool's audio comes with none
-        <audio src={source} controls />
+        <audio src={source} controls className="max-w-full" />
       )}
     </div>
   );

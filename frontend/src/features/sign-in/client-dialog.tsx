@@ -4,15 +4,23 @@ import { Button } from "@/components/button";
 import { Copyable } from "@/components/copyable";
 import { Modal } from "@/components/dialog";
 import { TextField } from "@/components/field";
+import { ErrorNotice } from "@/components/notice";
 import { Disclosure } from "@/components/screen";
 import { useKeptState } from "@/lib/kept-state";
 
 export type Client = Omit<LoginRequest, "id">;
 
-export function ClientDialog({ title, onSubmit }: { title: string; onSubmit: (client: Client) => void }): ReactNode {
-  const [clientId, setClientId] = useKeptState("client.id", "");
-  const [clientSecret, setClientSecret] = useKeptState("client.secret", "");
-  const [clientMetadataUrl, setClientMetadataUrl] = useKeptState("client.metadataUrl", "");
+interface ClientDialogProps {
+  title: string;
+  tried?: Client;
+  failure?: Error;
+  onSubmit: (client: Client) => void;
+}
+
+export function ClientDialog({ title, tried, failure, onSubmit }: ClientDialogProps): ReactNode {
+  const [clientId, setClientId] = useKeptState("client.id", tried?.clientId ?? "");
+  const [clientSecret, setClientSecret] = useKeptState("client.secret", tried?.clientSecret ?? "");
+  const [clientMetadataUrl, setClientMetadataUrl] = useKeptState("client.metadataUrl", tried?.clientMetadataUrl ?? "");
   const [error, setError] = useState<string>();
   const submit = (): void => {
     const given = Object.entries({ clientId, clientSecret, clientMetadataUrl }).filter(([, value]) => value.trim());
@@ -23,6 +31,7 @@ export function ClientDialog({ title, onSubmit }: { title: string; onSubmit: (cl
     <Modal
       title={title}
       description="This service does not register apps by itself. Create an OAuth app there, with this redirect URI."
+      notice={<ErrorNotice error={failure} />}
       onSubmit={submit}
       actions={
         <Button type="submit" look="primary">
@@ -33,7 +42,10 @@ export function ClientDialog({ title, onSubmit }: { title: string; onSubmit: (cl
       <Copyable label="redirect URI" text={FIXED_REDIRECT_URI} />
       <TextField first code label="Client id" value={clientId} onChange={setClientId} error={error} />
       <TextField secret label="Client secret" note="Optional" value={clientSecret} onChange={setClientSecret} />
-      <Disclosure title="Use a client ID metadata document instead">
+      <Disclosure
+        title="Use a client ID metadata document instead"
+        open={Boolean(tried?.clientMetadataUrl) || undefined}
+      >
         <TextField code label="Document URL" value={clientMetadataUrl} onChange={setClientMetadataUrl} />
       </Disclosure>
     </Modal>

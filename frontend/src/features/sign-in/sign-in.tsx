@@ -35,6 +35,7 @@ function SignIn({ connector, client }: { connector: ConnectorView; client?: Clie
       () => {
         closeDialog();
         toast("good", `Signed in to ${name}`);
+        call("POST /api/agent/connectors/test", { id }).catch(toastFailure);
       },
       (cause: Error) => left.signal.aborted || setFailure(cause),
     );
@@ -42,9 +43,14 @@ function SignIn({ connector, client }: { connector: ConnectorView; client?: Clie
   }, [id, name, client, error, setLink, setFailure]);
 
   const title = `Sign in to ${name}`;
-  if (codeOf(error) === "client-id-required") {
+  if (client ? error : codeOf(error) === "client-id-required") {
     return (
-      <ClientDialog title={title} onSubmit={(named) => showDialog(<SignIn connector={connector} client={named} />)} />
+      <ClientDialog
+        title={title}
+        tried={client}
+        failure={client && error}
+        onSubmit={(named) => showDialog(<SignIn connector={connector} client={named} />)}
+      />
     );
   }
   const cancel = (): void => {

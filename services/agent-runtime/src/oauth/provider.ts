@@ -85,7 +85,7 @@ export class SignInProvider implements OAuthClientProvider {
   invalidateCredentials(refused: string): never {
     throw signInFailed(
       refused === "client"
-        ? "The issuer refused the client. Check its id, and give its secret if it has one (--client-secret)."
+        ? "The issuer refused the client. Check its id, and give its secret if it has one."
         : "The issuer refused the authorization code. Sign in again.",
     );
   }
