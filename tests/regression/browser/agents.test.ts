@@ -61,6 +61,25 @@ test("Connect edits an app's config, and Undo gives back its bytes", async () =>
   await expectClean(page, { secrets: [secret] });
 });
 
+test("Connect can merge the servers into one HTTP entry, whose token the page never sees", async () => {
+  await using hushport = new Hushport();
+  const config = installCursor(hushport);
+  await hushport.serve();
+  await using page = await openApp(await browser(), hushport, "agents");
+  await button(row(page, "Cursor"), "Connect").click();
+  for (const name of [/^Move/, /^Merge/, /over HTTP/]) await page.getByRole("checkbox", { name }).press("Space");
+  await sees(page.locator("ins"), `${hushport.url}/mcp"`);
+  await button(page.getByRole("dialog"), "Connect").click();
+  await sees(page, "Cursor is connected");
+
+  const { hushport: entry, ...others } = JSON.parse(config()).mcpServers;
+  expect(others).toEqual({});
+  const token = entry.headers.Authorization.replace("Bearer ", "");
+  await using agent = await overHttp(entry.url, token);
+  expect(textOf(await agent.callTool({ name: "everything__echo", arguments: { message: "hi" } }))).toBe("Echo: hi");
+  await expectClean(page, { secrets: [secret, token] });
+});
+
 test("a token is shown once, and its access, search mode and revocation take effect", async () => {
   await using hushport = new Hushport();
   await hushport.serve();

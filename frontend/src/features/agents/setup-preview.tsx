@@ -20,8 +20,8 @@ export function SetupNotes({ report }: { report: SetupReport }): ReactNode {
   const listed = (lead: string, names: readonly string[]): string[] =>
     names.length > 0 ? [`${lead}: ${names.join(", ")}.`] : [];
   const notes = [
-    ...listed("Through Hushport", report.moved),
-    ...listed("Gains", report.gains),
+    ...listed("Runs through Hushport", report.moved),
+    ...listed("It also gets", report.gains),
     ...listed("Needs a sign-in", report.needSignIn),
     ...report.stayed.map(({ name, reason }) => `${name} stays as it was: ${reason}`),
     ...report.notes,
