@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { overHttp, textOf } from "../support/clients.ts";
 import { Hushport, node, until } from "../support/hushport.ts";
@@ -33,6 +33,14 @@ test.each(Object.keys(endings))("%s ends the whole process tree, though it ignor
   expect(pids.map(isAlive)).toEqual([true, true, true]);
   await endings[ending](all);
   await until(() => !pids.some(isAlive), "the tree to end");
+});
+
+test("a crash leaves no grandchild, not even one that left the process group", async () => {
+  await using all = await running();
+  const pids = await callJson(all.client, "it__breed");
+  await until(() => existsSync(join(all.hushport.home, "processes", String(pids[1]))), "the grandchild to be noticed");
+  await callText(all.client, "it__crash");
+  expect(await until(() => !pids.some(isAlive), "the grandchildren to end")).toBe(true);
 });
 
 test("a crash fails the calls in flight with its last output, repeats none, and the next call starts afresh", async () => {

@@ -1,28 +1,23 @@
 import type { Connector } from "../connector-contract.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import type { Agent } from "./agents-service.ts";
 import { isTwin } from "./own-servers.ts";
 import { compilePattern, type Pattern } from "./patterns.ts";
 
 type Names = readonly string[];
 
-function oncePerList<T>(make: (list: Names) => T): (list: Names) => T {
-  const made = new WeakMap<Names, T>();
-  return (list) => {
-    const value = made.get(list) ?? make(list);
-    made.set(list, value);
-    return value;
-  };
-}
+const setOf = oncePer((names: Names) => new Set(names));
 
-const setOf = oncePerList((names) => new Set(names));
-
-const patternsByConnector = oncePerList((allow) => {
+const patternsByConnector = oncePer((allow: Names) => {
   const all = allow.map(compilePattern);
   const byId = new Map<string, readonly Pattern[]>();
   return (id: string): readonly Pattern[] => {
-    const matching = byId.get(id) ?? all.filter((pattern) => pattern.matchesConnector(id));
-    byId.set(id, matching);
-    return matching;
+    if (!byId.has(id))
+      byId.set(
+        id,
+        all.filter((pattern) => pattern.matchesConnector(id)),
+      );
+    return byId.get(id) ?? [];
   };
 });
 

@@ -1,8 +1,6 @@
 import type { JsonObject } from "../contracts/common.ts";
 import { HushportError } from "../contracts/errors.ts";
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+import { isObject } from "../protocol/json-rpc.ts";
 
 function parseJson(text: string): unknown {
   try {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Connector } from "../connector-contract.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { objectOr } from "../protocol/json-rpc.ts";
 
 const VALID_NAME = /^[A-Za-z0-9_-]{1,48}$/;
@@ -50,22 +51,19 @@ export function renameAll<T extends Named>(
   return table;
 }
 
-const byPrefix = new WeakMap<readonly Connector[], ReadonlyMap<string, Connector[]>>();
-
-function indexByPrefix(connectors: readonly Connector[]): ReadonlyMap<string, Connector[]> {
+const indexByPrefix = oncePer((connectors: readonly Connector[]): ReadonlyMap<string, Connector[]> => {
   const index = new Map<string, Connector[]>();
   for (const connector of connectors) {
     for (const prefix of new Set([connector.id, connector.id.slice(0, SHORT_ID_LENGTH)])) {
       index.set(prefix, [...(index.get(prefix) ?? []), connector]);
     }
   }
-  byPrefix.set(connectors, index);
   return index;
-}
+});
 
 /** The connectors that a name on `/mcp` could belong to, shortest id first. An id may itself hold `__`. */
 export function possibleOwners(connectors: readonly Connector[], name: string): Connector[] {
-  const index = byPrefix.get(connectors) ?? indexByPrefix(connectors);
+  const index = indexByPrefix(connectors);
   const owners: Connector[] = [];
   for (let at = name.indexOf(SEPARATOR); at !== -1 && at <= 64; at = name.indexOf(SEPARATOR, at + 1)) {
     for (const owner of index.get(name.slice(0, at)) ?? []) if (!owners.includes(owner)) owners.push(owner);

@@ -23,9 +23,13 @@ export function listsUri({ resources, resourceTemplates, tools }: Listing, uri: 
   );
 }
 
+const isLink = (block: unknown): boolean =>
+  isObject(block) && (block.type === "resource" || block.type === "resource_link");
+
 /** Points a result's links back at its connector. A web address that the server does not list stays one. */
 export function wrapLinks(id: string, listing: Listing | undefined, result: JsonObject): JsonObject {
-  if (!listing?.capabilities.resources) return result;
+  if (!listing?.capabilities.resources || (Array.isArray(result.content) && !result.content.some(isLink)))
+    return result;
   const wrap = (holder: unknown): unknown => {
     if (!isObject(holder) || typeof holder.uri !== "string") return holder;
     const isWebAddress = /^https?:/i.test(holder.uri) && !listsUri(listing, holder.uri);

@@ -1,5 +1,6 @@
 import type { Tool } from "../contracts/catalogue.ts";
 import type { JsonObject } from "../contracts/common.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { isObject, objectOr } from "../protocol/json-rpc.ts";
 import { MODERN_REVISION, metaKeys } from "../protocol/revisions.ts";
 import { mapBlocks } from "./resource-uris.ts";
@@ -68,17 +69,10 @@ function withObjectProperties<Schema extends JsonObject>(schema: Schema): Schema
   return { ...schema, properties: Object.fromEntries(entries.map(([name, property]) => [name, asObject(property)])) };
 }
 
-const legacyTools = new WeakMap<Tool, Tool>();
-
 /** An older client refuses a whole list over one schema that only the newer revision allows. */
-export function toolForLegacy(tool: Tool): Tool {
-  let fitted = legacyTools.get(tool);
-  if (!fitted) {
-    const inputSchema = withObjectProperties(tool.inputSchema);
-    const outputSchema = tool.outputSchema?.type === "object" ? withObjectProperties(tool.outputSchema) : undefined;
-    const isFit = inputSchema === tool.inputSchema && outputSchema === tool.outputSchema;
-    fitted = isFit ? tool : { ...tool, inputSchema, outputSchema };
-    legacyTools.set(tool, fitted);
-  }
-  return fitted;
-}
+export const toolForLegacy = oncePer((tool: Tool): Tool => {
+  const inputSchema = withObjectProperties(tool.inputSchema);
+  const outputSchema = tool.outputSchema?.type === "object" ? withObjectProperties(tool.outputSchema) : undefined;
+  const isFit = inputSchema === tool.inputSchema && outputSchema === tool.outputSchema;
+  return isFit ? tool : { ...tool, inputSchema, outputSchema };
+});

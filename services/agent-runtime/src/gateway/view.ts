@@ -72,7 +72,7 @@ export class View {
       const listing = this.listingOf(connector);
       if (!listing) continue;
       for (const { own, exposed } of this.#table(kind, connector, listing).values()) {
-        if (!this.mayUse(kind, { connector, listing, item: own })) continue;
+        if (!this.#mayUse(kind, { connector, listing, item: own })) continue;
         visible.push(kind === "tools" ? (admittingMarkers(connector, exposed as Tool) as Items[Kind]) : exposed);
       }
     }
@@ -87,8 +87,12 @@ export class View {
     return possibleOwners(connectors.list(), name);
   }
 
-  /** Finds it whether or not the agent may use it. */
-  find<Kind extends NamedKind>(kind: Kind, name: string): Found<Kind> | undefined {
+  findUsable<Kind extends NamedKind>(kind: Kind, name: string): Found<Kind> | undefined {
+    const found = this.#find(kind, name);
+    return found && this.#mayUse(kind, found) ? found : undefined;
+  }
+
+  #find<Kind extends NamedKind>(kind: Kind, name: string): Found<Kind> | undefined {
     for (const connector of this.owners(name)) {
       const listing = this.listingOf(connector);
       const item = listing && this.#table(kind, connector, listing).get(name)?.own;
@@ -108,7 +112,7 @@ export class View {
     return rival ? undefined : found;
   }
 
-  mayUse(kind: NamedKind, { connector, listing, item }: Found<NamedKind>): boolean {
+  #mayUse(kind: NamedKind, { connector, listing, item }: Found<NamedKind>): boolean {
     if (!connector.enabled || !this.allows(kind, connector, item.name)) return false;
     return kind !== "tools" || !this.parts.upstreams.listings.isHeld(connector, this.client, listing, item.name);
   }

@@ -39,7 +39,10 @@ export class Listener {
     this.#server.on("connection", (socket) => {
       this.#sockets.add(socket.once("close", () => this.#sockets.delete(socket)));
     });
-    this.#server.on("request", (request, response) => this.#atDoor((door) => door.request(request, response)));
+    this.#server.on("request", (request, response) => {
+      if (this.#door) this.#door.request(request, response);
+      else this.#atDoor((door) => door.request(request, response));
+    });
     this.#server.on("upgrade", (request, socket, head) => {
       socket.on("error", () => socket.destroy());
       this.#atDoor((door) => door.upgrade(request, socket, head));

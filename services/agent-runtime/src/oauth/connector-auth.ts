@@ -1,22 +1,14 @@
 import { createHash } from "node:crypto";
 import * as Redacted from "effect/Redacted";
 import type { Connector } from "../connector-contract.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { hiddenKeys } from "../secrets/hidden-values.ts";
 import { fillRequest } from "../secrets/placeholders.ts";
 
 /** What a challenge means. `if-published`: a sign-in where the server publishes OAuth metadata, else a refusal. */
 export type Policy = "sign-in" | "if-published" | "static" | "never";
 
-function perConnector<T>(compute: (connector: Connector) => T): (connector: Connector) => T {
-  const known = new WeakMap<Connector, T>();
-  return (connector) => {
-    const value = known.get(connector) ?? compute(connector);
-    known.set(connector, value);
-    return value;
-  };
-}
-
-export const policyOf = perConnector(({ transport, headers, managed }): Policy => {
+export const policyOf = oncePer(({ transport, headers, managed }: Connector): Policy => {
   const names = Object.keys(headers).map((name) => name.toLowerCase());
   if (transport !== "http" || managed?.authMode === "none") return "never";
   if (managed?.authMode === "static" || names.includes("authorization")) return "static";
@@ -28,7 +20,7 @@ export function maySignIn(connector: Connector): boolean {
   return policy === "sign-in" || policy === "if-published";
 }
 
-export const fingerprintOf = perConnector((connector) =>
+export const fingerprintOf = oncePer((connector: Connector) =>
   createHash("sha256").update(fillRequest(connector).url.href).digest("hex"),
 );
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Connector } from "../connector-contract.ts";
 import type { Events } from "../contracts/events.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import type { HeldToken } from "../secrets/scrubber.ts";
 import { JsonStore } from "../storage/json-store.ts";
 import type { Paths } from "../storage/paths.ts";
@@ -9,7 +10,7 @@ import { CredentialsFile, type Grant } from "./grant.ts";
 
 const RETRY_MS = 5_000;
 
-const indexes = new WeakMap<CredentialsFile, ReadonlyMap<string, Grant>>();
+const grantsById = oncePer(({ grants }: CredentialsFile) => new Map(grants.map((grant) => [grant.id, grant])));
 
 /** credentials.json, served from memory. A grant stays the same object until it changes. */
 export class GrantStore {
@@ -84,9 +85,7 @@ export class GrantStore {
   }
 
   #stored(id: string): Grant | undefined {
-    const { value } = this.file;
-    if (!indexes.has(value)) indexes.set(value, new Map(value.grants.map((grant) => [grant.id, grant])));
-    return indexes.get(value)?.get(id);
+    return grantsById(this.file.value).get(id);
   }
 
   async #saveAll(): Promise<void> {

@@ -54,7 +54,9 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
+const nothing: JsonObject = Object.freeze({});
+
+export const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : nothing);
 
 export function notification(method: string, params?: JsonObject): Message {
   return { jsonrpc: "2.0", method, ...(params && { params }) };

@@ -1,4 +1,5 @@
 import type { Tool } from "../contracts/catalogue.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { isObject, objectOr } from "./json-rpc.ts";
 
 interface Mirror {
@@ -26,13 +27,7 @@ function findMirrors(schema: unknown, path: readonly string[] | undefined): Mirr
   });
 }
 
-const knownMirrors = new WeakMap<Tool, readonly Mirror[]>();
-
-function mirrorsOf(tool: Tool): readonly Mirror[] {
-  const mirrors = knownMirrors.get(tool) ?? findMirrors(tool.inputSchema, []);
-  knownMirrors.set(tool, mirrors);
-  return mirrors;
-}
+const mirrorsOf = oncePer((tool: Tool) => findMirrors(tool.inputSchema, []));
 
 export function hasValidParamHeaders(tool: Tool): boolean {
   const mirrors = mirrorsOf(tool);

@@ -1,5 +1,6 @@
 import * as Redacted from "effect/Redacted";
 import { type Connector, type Location, locations, type Secret } from "../connector-contract.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { credentialParts, innerTexts, textsToHide } from "./credential-parts.ts";
 import { namesCredential, wordsOf } from "./key-names.ts";
 import { isAddress, isAuthSetting, isFilePath } from "./value-kinds.ts";
@@ -44,15 +45,11 @@ export interface HiddenKey {
   readonly texts: readonly Secret[];
 }
 
-const known = new WeakMap<Connector, readonly HiddenKey[]>();
-
-export function hiddenKeys(connector: Connector): readonly HiddenKey[] {
+export const hiddenKeys = oncePer((connector: Connector): readonly HiddenKey[] => {
   const at = (location: Location): HiddenKey[] =>
     Object.entries(connector[location]).flatMap(([key, value]) => {
       const texts = hiddenTexts(key, Redacted.value(value), overrideOf(connector, location, key));
       return texts.length > 0 ? [{ location, key, texts: texts.map((text) => Redacted.make(text)) }] : [];
     });
-  const hidden = known.get(connector) ?? locations.flatMap(at);
-  known.set(connector, hidden);
-  return hidden;
-}
+  return locations.flatMap(at);
+});

@@ -2,6 +2,7 @@ import * as Redacted from "effect/Redacted";
 import type { Connector } from "../connector-contract.ts";
 import type { Tool } from "../contracts/catalogue.ts";
 import type { JsonObject } from "../contracts/common.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { isObject } from "../protocol/json-rpc.ts";
 import { hiddenKeys } from "./hidden-values.ts";
 
@@ -31,20 +32,16 @@ function widened(schema: unknown, hidesNumbers: boolean, depth = 0): unknown {
   });
 }
 
-const known = new WeakMap<Connector, WeakMap<Tool, Tool>>();
+const widenerFor = oncePer((connector: Connector) => {
+  const hidesNumbers = hiddenKeys(connector).some(({ texts }) =>
+    texts.some((text) => /^\d+$/.test(Redacted.value(text))),
+  );
+  return oncePer(
+    (tool: Tool): Tool => ({ ...tool, outputSchema: widened(tool.outputSchema, hidesNumbers) as Tool["outputSchema"] }),
+  );
+});
 
 /** A client throws away a result that fails the tool's `outputSchema`, so the schema has to allow for a marker. */
 export function admittingMarkers(connector: Connector, tool: Tool): Tool {
-  if (!tool.outputSchema || hiddenKeys(connector).length === 0) return tool;
-  const tools = known.get(connector) ?? new WeakMap<Tool, Tool>();
-  known.set(connector, tools);
-  let fitted = tools.get(tool);
-  if (!fitted) {
-    const hidesNumbers = hiddenKeys(connector).some(({ texts }) =>
-      texts.some((text) => /^\d+$/.test(Redacted.value(text))),
-    );
-    fitted = { ...tool, outputSchema: widened(tool.outputSchema, hidesNumbers) as Tool["outputSchema"] };
-    tools.set(tool, fitted);
-  }
-  return fitted;
+  return tool.outputSchema && hiddenKeys(connector).length > 0 ? widenerFor(connector)(tool) : tool;
 }

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Connector } from "../connector-contract.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { fillLaunch, fillRequest, placeholder, WORKING_FOLDER } from "./placeholders.ts";
 
 export const sorted = (names: readonly string[] = []): string[] => [...new Set(names)].sort();
@@ -15,11 +16,7 @@ function connection(connector: Connector): unknown[] {
   return [command, args, cwd, sorted(variables.map(([key, value]) => `${key}=${value}`)), sorted(connector.passEnv)];
 }
 
-const known = new WeakMap<Connector, string>();
-
 /** Equal for the same server with the same keys, whatever its name, placeholders and tool filter. */
-export function serverFingerprint(connector: Connector): string {
-  const fingerprint = known.get(connector) ?? hash("sha256", JSON.stringify(connection(connector)));
-  known.set(connector, fingerprint);
-  return fingerprint;
-}
+export const serverFingerprint = oncePer((connector: Connector): string =>
+  hash("sha256", JSON.stringify(connection(connector))),
+);

@@ -3,6 +3,7 @@ import type { Tool } from "../contracts/catalogue.ts";
 import { JsonObject } from "../contracts/common.ts";
 import { decode, type Mismatch } from "../contracts/decode.ts";
 import { HushportError } from "../contracts/errors.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import type { ToolIndex } from "./tool-index.ts";
 
 export type SearchStep =
@@ -45,13 +46,7 @@ interface Lookup {
   index?: Promise<ToolIndex>;
 }
 
-const lookups = new WeakMap<Tools, Lookup>();
-
-function lookupOf(tools: Tools): Lookup {
-  const lookup = lookups.get(tools) ?? { byName: new Map(tools.map((tool) => [tool.name, tool])) };
-  lookups.set(tools, lookup);
-  return lookup;
-}
+const lookupOf = oncePer((tools: Tools): Lookup => ({ byName: new Map(tools.map((tool) => [tool.name, tool])) }));
 
 const isReadOnly = (tool: Tool): boolean => tool.annotations?.readOnlyHint === true;
 const answer = (value: JsonObject): SearchStep => ({

@@ -5,6 +5,7 @@ import * as Redacted from "effect/Redacted";
 import * as Schema from "effect/Schema";
 import type { Connector, Secrets } from "../connector-contract.ts";
 import { Strings } from "../contracts/common.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { removeAbandonedWrites, writeAtomically } from "../storage/files.ts";
 import { readJson } from "../storage/json-file.ts";
 import { digestOf } from "./client.ts";
@@ -24,21 +25,23 @@ const CatalogueFile = Schema.Struct({
 });
 type CatalogueFile = typeof CatalogueFile.Type;
 
-const fingerprints = new WeakMap<Connector, string>();
-
 /** Changes with whatever decides which server is reached and as whom; not with a rename or a switch. */
-export function fingerprintOf(connector: Connector): string {
-  let fingerprint = fingerprints.get(connector);
-  if (!fingerprint) {
-    const open = (secrets: Secrets): unknown =>
-      Object.fromEntries(Object.entries(secrets).map(([key, value]) => [key, Redacted.value(value)]));
-    const { transport, command, args = [], cwd, url, passEnv = [], shared = false, scrub } = connector;
-    const secrets = [open(connector.env), open(connector.headers)];
-    fingerprint = digestOf([transport, command, args, cwd, url, passEnv, shared, scrub, secrets]);
-    fingerprints.set(connector, fingerprint);
-  }
-  return fingerprint;
-}
+export const fingerprintOf = oncePer((connector: Connector): string => {
+  const open = (secrets: Secrets): unknown =>
+    Object.fromEntries(Object.entries(secrets).map(([key, value]) => [key, Redacted.value(value)]));
+  const { transport, command, args = [], cwd, url, passEnv = [], shared = false, scrub } = connector;
+  return digestOf([
+    transport,
+    command,
+    args,
+    cwd,
+    url,
+    passEnv,
+    shared,
+    scrub,
+    [open(connector.env), open(connector.headers)],
+  ]);
+});
 
 /** What each server listed last, kept on disk. It is only a cache: a damaged file or a failed write is passed over. */
 export class Catalogue {

@@ -4,6 +4,7 @@ import { Prompt, Resource, ResourceTemplate, Tool } from "../contracts/catalogue
 import { JsonObject, Strings } from "../contracts/common.ts";
 import { HushportError } from "../contracts/errors.ts";
 import { limits } from "../contracts/limits.ts";
+import { oncePer } from "../contracts/once-per.ts";
 import { objectOr, RpcError, rpcCodes } from "../protocol/json-rpc.ts";
 import { hasValidParamHeaders } from "../protocol/param-headers.ts";
 import { type ListKind, listKinds } from "../protocol/revisions.ts";
@@ -43,12 +44,9 @@ export function startingListing(greeting: Greeting, last: Listing | undefined): 
   };
 }
 
-const toolsByName = new WeakMap<readonly Tool[], ReadonlyMap<unknown, Tool>>();
+const toolsByName = oncePer((tools: readonly Tool[]) => new Map<unknown, Tool>(tools.map((tool) => [tool.name, tool])));
 
-export function toolNamed({ tools }: Listing, name: unknown): Tool | undefined {
-  if (!toolsByName.has(tools)) toolsByName.set(tools, new Map(tools.map((tool) => [tool.name, tool])));
-  return toolsByName.get(tools)?.get(name);
-}
+export const toolNamed = ({ tools }: Listing, name: unknown): Tool | undefined => toolsByName(tools).get(name);
 
 export function changedKinds(before: Listing | undefined, after: Listing): ListKind[] {
   const partOf = (listing: Listing | undefined, kind: ListKind): unknown[] => [

@@ -41,27 +41,31 @@ export async function forward(
 }
 
 /** Finds what the agent may use under this name, by the list of the very connection that will get the call. */
-export async function findLive<Kind extends NamedKind>(
+export function findLive<Kind extends NamedKind>(
   sender: Sender,
   kind: Kind,
   name: string,
-): Promise<Found<Kind> | undefined> {
+): Found<Kind> | Promise<Found<Kind> | undefined> {
   const session = sender.client;
-  const { view } = session;
-  const { pool } = session.parts.upstreams;
-  const find = (): Found<Kind> | undefined => {
-    const found = view.find(kind, name);
-    return found && view.mayUse(kind, found) ? found : undefined;
-  };
-  const known = find();
-  if (known && pool.kept(known.connector.id, session)?.connection) return known;
+  const known = session.view.findUsable(kind, name);
+  const isLive = known && session.parts.upstreams.pool.kept(known.connector.id, session)?.connection;
+  return isLive ? known : findAfterConnecting(sender, kind, name, known?.connector);
+}
 
-  const owners = known ? [known.connector] : view.owners(name).filter((owner) => view.mightUse(kind, owner, name));
+async function findAfterConnecting<Kind extends NamedKind>(
+  sender: Sender,
+  kind: Kind,
+  name: string,
+  listedBy: Connector | undefined,
+): Promise<Found<Kind> | undefined> {
+  const { view, parts } = sender.client;
+  const owners = listedBy ? [listedBy] : view.owners(name).filter((owner) => view.mightUse(kind, owner, name));
   for (const { id } of owners) {
-    const lease = await pool.lease(id, session, sender);
-    if (lease.connection && !known) await within(LISTING_WAIT_MS, lease.connection.reread(kind));
+    const lease = await parts.upstreams.pool.lease(id, sender.client, sender);
+    if (lease.connection && !listedBy) await within(LISTING_WAIT_MS, lease.connection.reread(kind));
     await lease.opened;
-    if (find()) break;
+    const found = view.findUsable(kind, name);
+    if (found) return found;
   }
-  return find();
+  return undefined;
 }

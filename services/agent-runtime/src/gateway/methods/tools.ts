@@ -48,7 +48,8 @@ async function callNamed(
   let found: Found<"tools"> | undefined;
   let outcome: ActivityEntry["outcome"] | undefined = "error";
   try {
-    found = await findLive(sender, "tools", name);
+    const finding = findLive(sender, "tools", name);
+    found = finding instanceof Promise ? await finding : finding;
     if (!found) {
       outcome = "denied";
       throw new RpcError(rpcCodes.invalidParams, `Unknown tool: ${name.slice(0, NAME_SHOWN)}`);

@@ -1,3 +1,4 @@
+import { oncePer } from "../../contracts/once-per.ts";
 import { errorResponse, type Message, serialize } from "../../protocol/json-rpc.ts";
 
 /** One message's JSON, in order. */
@@ -5,15 +6,13 @@ export type Pieces = readonly (string | Buffer)[];
 
 const LARGE_TEXT = 16 * 1024;
 
-const encodedLists = new WeakMap<object, Buffer>();
+const encodeList = oncePer((tools: readonly unknown[]) => Buffer.from(serialize(tools)));
 
 /** Agents that see the same tools are sent the same bytes, made once. */
 function encodeListing(message: Message, tools: readonly unknown[]): Pieces {
-  const list = encodedLists.get(tools) ?? Buffer.from(serialize(tools));
-  encodedLists.set(tools, list);
   const { tools: _, ...rest } = message.result ?? {};
   const withEmptyListLast = serialize({ jsonrpc: "2.0", id: message.id, result: { ...rest, tools: [] } });
-  return [withEmptyListLast.slice(0, -"[]}}".length), list, "}}"];
+  return [withEmptyListLast.slice(0, -"[]}}".length), encodeList(tools), "}}"];
 }
 
 /** A response that cannot be sent becomes the reason why, and any other such message a log line. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../contracts/common.ts";
 import { HushportError } from "../../contracts/errors.ts";
-import { isObject, parseConfig, type Syntax } from "../formats/parse-config.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
+import { parseConfig, type Syntax } from "../formats/parse-config.ts";
 import { editJson } from "./edit-json.ts";
 import { editToml } from "./edit-toml.ts";
 import { type Change, changedValue } from "./splice.ts";

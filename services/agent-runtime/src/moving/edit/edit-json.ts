@@ -1,5 +1,5 @@
 import { type Node, parseTree } from "jsonc-parser";
-import { isObject } from "../formats/parse-config.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import {
   applySplices,
   beforeBlanks,

@@ -1,5 +1,6 @@
 import { stringify } from "smol-toml";
-import { isObject, parseConfig, valueAt } from "../formats/parse-config.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
+import { parseConfig, valueAt } from "../formats/parse-config.ts";
 import {
   applySplices,
   byFirstKey,

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import { isObject } from "../formats/parse-config.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 
 /** A table header or a `key = value`, without the comment after it. */
 export interface Statement {

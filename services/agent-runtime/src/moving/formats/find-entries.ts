@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../contracts/common.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import { type KnownAgent, knownAgent, knownAgents } from "../agent-table.ts";
-import { isObject, valueAt } from "./parse-config.ts";
+import { valueAt } from "./parse-config.ts";
 import type { VariableSyntax } from "./variables.ts";
 
 export interface FoundEntry {

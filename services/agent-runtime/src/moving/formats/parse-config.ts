@@ -2,12 +2,10 @@ import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import type { JsonObject } from "../../contracts/common.ts";
 import { HushportError } from "../../contracts/errors.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import { parseJson } from "../../protocol/parse.ts";
 
 export type Syntax = "json" | "toml";
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const valueAt = (root: unknown, path: readonly string[]): unknown =>
   path.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);

@@ -2,8 +2,8 @@ import * as Schema from "effect/Schema";
 import { type JsonObject, Strings } from "../../contracts/common.ts";
 import { decode, type Mismatch } from "../../contracts/decode.ts";
 import { HushportError } from "../../contracts/errors.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import { splitCommandLine } from "./command-line.ts";
-import { isObject } from "./parse-config.ts";
 
 const maybe = <S extends Schema.Top>(schema: S) => Schema.optionalKey(Schema.NullOr(schema));
 const Scalar = Schema.Union([Schema.String, Schema.Number, Schema.Boolean, Schema.BigInt]);

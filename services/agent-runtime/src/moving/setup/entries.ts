@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../contracts/common.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import type { KnownAgent, Launch } from "../agent-table.ts";
 import { ownEntry } from "../formats/own-entry.ts";
-import { isObject } from "../formats/parse-config.ts";
 import { connectionKeys } from "../formats/server-entry.ts";
 
 export interface Bridge {

@@ -1,10 +1,11 @@
 import { type Connector, MASK } from "../../connector-contract.ts";
 import type { JsonObject } from "../../contracts/common.ts";
 import { HushportError } from "../../contracts/errors.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import type { Runtime } from "../../runtime.ts";
 import { isBarred } from "../formats/find-entries.ts";
 import { OWN_NAME, type OwnEntry, ownEntry } from "../formats/own-entry.ts";
-import { isObject, unreadable, valueAt } from "../formats/parse-config.ts";
+import { unreadable, valueAt } from "../formats/parse-config.ts";
 import type { AgentConfig } from "./agent-config.ts";
 import { type Bridge, bridgeEntry, reconnected } from "./entries.ts";
 

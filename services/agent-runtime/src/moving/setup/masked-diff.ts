@@ -1,9 +1,9 @@
 import { diffLines } from "diff";
 import { stringify } from "smol-toml";
 import { MASK } from "../../connector-contract.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import type { EntryEdit } from "../edit/edit-config.ts";
 import { ownEntry } from "../formats/own-entry.ts";
-import { isObject } from "../formats/parse-config.ts";
 import type { AgentConfig } from "./agent-config.ts";
 
 const harmless = /^(stdio|http|sse|streamableHttp|local|remote|custom|npx|uvx|node|docker|-y|\/bin\/sh|\/d|\/c|call)$/;

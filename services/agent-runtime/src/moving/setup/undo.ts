@@ -1,12 +1,13 @@
 import type { Environment, Problem } from "../../contracts/common.ts";
 import { asHushportError, HushportError } from "../../contracts/errors.ts";
 import type { SetupReport } from "../../contracts/moving.ts";
+import { isObject } from "../../protocol/json-rpc.ts";
 import { type Paths, resolvePaths } from "../../storage/paths.ts";
 import { type KnownAgent, knownAgents } from "../agent-table.ts";
 import { agentFiles, type Caller, callerOf } from "../caller.ts";
 import { type EntryEdit, isSame } from "../edit/edit-config.ts";
 import { ownEntry } from "../formats/own-entry.ts";
-import { isObject, valueAt } from "../formats/parse-config.ts";
+import { valueAt } from "../formats/parse-config.ts";
 import { sha256 } from "../import/fingerprint.ts";
 import { type AgentConfig, editedBytes, readAgentConfig, replaceConfig } from "./agent-config.ts";
 import { connectionOf, reconnected } from "./entries.ts";

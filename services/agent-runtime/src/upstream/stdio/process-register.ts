@@ -29,6 +29,11 @@ export class ProcessRegister {
 
   async endLeftovers(): Promise<void> {
     const pids = (await readdir(this.folder).catch(() => [])).map(Number).filter((pid) => pid > 1);
+    await this.end(pids);
+  }
+
+  /** Ends those that are still the processes that were noted. */
+  async end(pids: readonly number[]): Promise<void> {
     await Promise.allSettled(pids.map((pid) => this.#endLeftover(pid)));
   }
 

@@ -40,6 +40,8 @@ function signalGroups(leaders: readonly number[], signal: NodeJS.Signals | 0): n
   });
 }
 
+export const groupLeadersAmong = (pids: readonly number[]): number[] => signalGroups(pids, 0);
+
 /** Ends the process groups that these lead: politely, then by force. */
 export async function endProcessGroups(leaders: readonly number[]): Promise<void> {
   if (process.platform === "win32") {

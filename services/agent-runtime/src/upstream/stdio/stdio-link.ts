@@ -8,6 +8,7 @@ import { isMessage, parseJson } from "../../protocol/parse.ts";
 import type { Scrubber } from "../../secrets/scrubber.ts";
 import type { Link, LinkEvents } from "../link.ts";
 import { within } from "../within.ts";
+import { Descendants } from "./descendants.ts";
 import type { LaunchPlan } from "./launch-plan.ts";
 import { OutputLog } from "./output-log.ts";
 import type { ProcessRegister } from "./process-register.ts";
@@ -44,6 +45,7 @@ class StdioLink implements Link {
   readonly #stderr: OutputLog;
   readonly #banners: OutputLog;
   readonly #noise: string[] = [];
+  readonly #descendants: Descendants;
   readonly #exited: Promise<unknown>;
   #closing: Promise<void> | undefined;
 
@@ -54,6 +56,7 @@ class StdioLink implements Link {
     private readonly events: LinkEvents,
   ) {
     parts.processes.add(pid);
+    this.#descendants = new Descendants(pid, parts.processes);
     this.#input = new LineWriter(child.stdin);
     this.#stderr = new OutputLog(parts.scrubber.stream(parts.id), parts.log);
     this.#banners = new OutputLog(parts.scrubber.stream(parts.id), parts.log);
@@ -66,6 +69,7 @@ class StdioLink implements Link {
       if (this.#noise.length > 0) this.#banners.push(`${this.#noise.splice(0).join("\n")}\n`);
     });
     readInTurns(child.stderr.setEncoding("utf8"), (text: string) => this.#stderr.push(text));
+    child.stdout.on("data", () => this.#descendants.lookSoon());
     child.stdout.on("end", () => this.close());
     child.stdin.on("error", () => this.close());
     const outputEnded = new Promise((done) => child.once("close", done));
@@ -108,6 +112,7 @@ class StdioLink implements Link {
     if (isAlive || process.platform !== "win32") await endProcessGroups([this.pid, ...descendants]);
     await within(EXIT_WAIT_MS, this.#exited);
     for (const stream of this.child.stdio) stream?.destroy();
+    await this.#descendants.end();
     this.parts.processes.remove(this.pid);
   }
 
