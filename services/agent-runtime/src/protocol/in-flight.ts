@@ -1,36 +1,55 @@
-/** Things that come and go many times a second, each under a number that is never given out again. */
+interface Entry<T> {
+  readonly ticket: number;
+  readonly item: T;
+}
+
+/**
+ * Things that come and go many times a second, each under a number that is never given out again. It is a ring, not a
+ * Map: V8 keeps a Map's outgrown tables, and all that they held, until a full collection.
+ */
 export class InFlight<T> {
-  // V8 keeps a Map's outgrown tables until a full collection. Boxed, what they held can be freed long before.
-  readonly #boxes = new Map<number, { item: T | undefined }>();
+  size = 0;
+  #ring: (Entry<T> | undefined)[] = new Array(4);
   #last = 0;
 
-  get size(): number {
-    return this.#boxes.size;
-  }
-
   add(item: T): number {
-    this.#boxes.set(++this.#last, { item });
+    if (++this.size * 2 > this.#ring.length) this.#grow();
+    const ring = this.#ring;
+    do this.#last++;
+    while (ring[this.#last % ring.length]);
+    ring[this.#last % ring.length] = { ticket: this.#last, item };
     return this.#last;
   }
 
   get(ticket: number): T | undefined {
-    return this.#boxes.get(ticket)?.item;
+    const entry = this.#ring[ticket % this.#ring.length];
+    return entry?.ticket === ticket ? entry.item : undefined;
   }
 
   take(ticket: number): T | undefined {
-    const box = this.#boxes.get(ticket);
-    const item = box?.item;
-    if (box) box.item = undefined;
-    this.#boxes.delete(ticket);
+    const item = this.get(ticket);
+    if (item === undefined) return undefined;
+    this.#ring[ticket % this.#ring.length] = undefined;
+    this.size--;
     return item;
   }
 
   tickets(): number[] {
-    return [...this.#boxes.keys()];
+    return this.#entries().map(({ ticket }) => ticket);
   }
 
   /** Oldest first. */
   *[Symbol.iterator](): Iterator<T> {
-    for (const { item } of this.#boxes.values()) if (item !== undefined) yield item;
+    for (const { item } of this.#entries()) yield item;
+  }
+
+  #entries(): Entry<T>[] {
+    return this.#ring.filter((entry) => entry !== undefined).sort((a, b) => a.ticket - b.ticket);
+  }
+
+  #grow(): void {
+    const entries = this.#entries();
+    this.#ring = new Array(this.#ring.length * 2);
+    for (const entry of entries) this.#ring[entry.ticket % this.#ring.length] = entry;
   }
 }

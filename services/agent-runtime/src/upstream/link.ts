@@ -11,6 +11,8 @@ export interface LinkEvents {
 /** Carries messages to one server. Failures arrive as events. */
 export interface Link {
   send(message: Message, headers?: Record<string, string>): Promise<void> | undefined;
+  /** Sends now what would have waited to share a write with others. */
+  flush?(): void;
   /** Lets go of a request. True when that alone tells a modern server that it is cancelled. */
   release(id: RequestId, isAnswered: boolean): boolean;
   useRevision(revision: string): void;

@@ -87,6 +87,7 @@ export class Peer {
         this.#pending.take(id);
         throw error;
       }
+      if (this.#pending.size === 1) this.#link?.flush?.();
       if (caller) caller.onCancel = () => this.#cancel(id);
       signal?.addEventListener("abort", () => this.#cancel(id), { once: true });
       options.onSent?.(id);

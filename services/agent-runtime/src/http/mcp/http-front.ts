@@ -1,53 +1,32 @@
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
 import { mayReach } from "../../agents/access.ts";
-import { HushportError } from "../../contracts/errors.ts";
+import type { Agent } from "../../agents/agents-service.ts";
 import { agreementOfInitialize, isModern, unsupportedRevision } from "../../gateway/envelope.ts";
 import { isRequest, type Request, routeOther, routeRequest } from "../../gateway/router.ts";
 import type { Session } from "../../gateway/session.ts";
 import { InFlight } from "../../protocol/in-flight.ts";
-import { errorResponse, type Message, type RequestId, RpcError, rpcCodes, tooLarge } from "../../protocol/json-rpc.ts";
+import { type Message, type RequestId, tooLarge } from "../../protocol/json-rpc.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { legacyRevisions, MODERN_REVISION } from "../../protocol/revisions.ts";
 import type { Runtime } from "../../runtime.ts";
-import { encode, encodeBatch } from "./encode.ts";
+import { encodeBatch } from "./encode.ts";
 import { type Address, addressOf, agreementOfModernRequest, readBody } from "./http-checks.ts";
 import { HttpReply, sendJson } from "./http-reply.ts";
 import { HttpSessions, type Visitor } from "./http-sessions.ts";
 import { notAMessage, routeBatch } from "./messages.ts";
+import { noSuchEndpoint, noSuchSession, Refusal, refuse, unauthorized } from "./refusals.ts";
 import { SessionSettings, settingMethods } from "./session-settings.ts";
 import { SseSessions } from "./sse-sessions.ts";
 
 const SWEEP_MS = 10_000;
-
-class Refusal extends RpcError {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly headers?: OutgoingHttpHeaders,
-  ) {
-    super(rpcCodes.invalidRequest, message);
-  }
-}
-
-const unauthorized = (): Refusal =>
-  new Refusal(401, "This needs an agent's token. Run `hushport agent add NAME` for one.", {
-    "www-authenticate": 'Bearer realm="hushport"',
-  });
-const noSuchEndpoint = (): Refusal => new Refusal(404, "No connector has that id. Run `hushport list`.");
-const noSuchSession = (): Refusal => new Refusal(404, "Session not found. Start a new one with initialize.");
-
-function refuse(response: ServerResponse, error: unknown, id: RequestId | null = null): void {
-  const isTooLarge = error instanceof HushportError && error.code === "too-large";
-  const { status, headers } = error instanceof Refusal ? error : { status: isTooLarge ? 413 : 400, headers: undefined };
-  sendJson(response, status, encode(errorResponse(id, error)), headers);
-}
 
 /** Streamable HTTP in both eras, as a thin front to the router. */
 export class HttpFront {
   readonly #sessions: HttpSessions;
   readonly #sse: SseSessions;
   readonly #replies = new InFlight<HttpReply>();
+  readonly #lastProofs = new WeakMap<object, { readonly authorization: string; readonly agent: Agent }>();
   readonly #sweeper: NodeJS.Timeout;
 
   constructor(private readonly runtime: Runtime) {
@@ -79,11 +58,20 @@ export class HttpFront {
     clearInterval(this.#sweeper);
   }
 
-  #identify({ headers, url = "" }: IncomingMessage): Visitor & Address {
-    const { authorization = "" } = headers;
-    const agent =
-      /^bearer /i.test(authorization) && this.runtime.agents.authenticate(authorization.slice(7).trimStart());
+  /** A connection that repeats its token is spared the hash, for as long as its agent stays as it was. */
+  #authenticate({ headers: { authorization = "" }, socket }: IncomingMessage): Agent {
+    const { agents } = this.runtime;
+    const last = this.#lastProofs.get(socket);
+    if (last?.authorization === authorization && agents.find(last.agent.name) === last.agent) return last.agent;
+    const agent = /^bearer /i.test(authorization) && agents.authenticate(authorization.slice(7).trimStart());
     if (!agent) throw unauthorized();
+    this.#lastProofs.set(socket, { authorization, agent });
+    return agent;
+  }
+
+  #identify(request: IncomingMessage): Visitor & Address {
+    const { headers, url = "" } = request;
+    const agent = this.#authenticate(request);
     const address = addressOf(url);
     if (!address) throw noSuchEndpoint();
     const { scope, endpoint, sseSession } = address;

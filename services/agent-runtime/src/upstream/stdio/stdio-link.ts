@@ -89,6 +89,10 @@ class StdioLink implements Link {
     this.#input.write(serialize(message));
   }
 
+  flush(): void {
+    this.#input.flush();
+  }
+
   release(): boolean {
     return false;
   }
