@@ -26,17 +26,21 @@ async function measureCalls(contenders, budget) {
       running.push(await startUntilFirstAnswer(contender));
       await perSecond(running.at(-1).echo, budget.warmUp);
     }
-    return await interleave(running, budget.rounds, async (subject) => {
+    const loaded = await interleave(running, budget.rounds, async (subject) => {
       const before = performance.eventLoopUtilization();
       const rate = await perSecond(subject.echo, budget.load);
       return {
         rate,
         clientBusy: performance.eventLoopUtilization(before).utilization,
         loadedMemory: memoryOf(subject.pid).own,
-        p50: await p50(subject.echo, budget.serial),
-        largeMs: await p50(subject.large, budget.heavy),
       };
     });
+    // Times of single calls drift with the scheduler, so the contenders take many short turns.
+    const single = await interleave(running, budget.turns, async (subject) => ({
+      p50: await p50(subject.echo, { count: 200, ms: 200 }),
+      largeMs: await p50(subject.large, { count: 3, ms: 200 }),
+    }));
+    return loaded.map((figures, n) => ({ ...single[n], ...figures }));
   } finally {
     await Promise.all(running.map(({ stop }) => stop()));
   }
