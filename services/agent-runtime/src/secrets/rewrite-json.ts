@@ -3,7 +3,7 @@ type Container = Record<string, unknown>;
 export interface Rewriter {
   /** Returns its argument to leave it alone. */
   text(text: string): string;
-  number?(value: number): number | string;
+  number?(value: number | bigint): number | bigint | string;
   keeps?(key: string, owner: Container): boolean;
   keepsKey?(key: string): boolean;
 }
@@ -20,7 +20,7 @@ function renameKeys(owner: Container, renamed: ReadonlyMap<string, string>): voi
 
 function rewriteLeaf(value: unknown, rewriter: Rewriter, pending: object[]): unknown {
   if (typeof value === "string") return rewriter.text(value);
-  if (typeof value === "number") return rewriter.number ? rewriter.number(value) : value;
+  if (typeof value === "number" || typeof value === "bigint") return rewriter.number ? rewriter.number(value) : value;
   if (typeof value === "object" && value !== null) pending.push(value);
   return value;
 }

@@ -173,6 +173,13 @@ describe("messages", () => {
     expect(scrubber.message(message(hex, 48213975))).toEqual(message(FOO, "[hushport:hidden db.PIN]"));
   });
 
+  test("a key of digits is scrubbed as an integer beyond 2^53 too", () => {
+    const structuredContent = { key: 7309184426015538291n, other: 7309184426015538292n };
+    expect(holding("7309184426015538291").message({ structuredContent })).toEqual({
+      structuredContent: { key: FOO, other: 7309184426015538292n },
+    });
+  });
+
   test("keys that become one marker keep their values, beside __proto__", () => {
     const scrubbed = holding(hex).message(JSON.parse(`{"${hex}": 1, "__proto__": "${hex}", "${btoa(hex)}": 2}`));
     expect(JSON.stringify(scrubbed)).toBe(`{"${FOO}":1,"__proto__":"${FOO}","${FOO} 2":2}`);
