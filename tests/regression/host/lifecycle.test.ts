@@ -128,6 +128,7 @@ test.each([
   ["background", "connectors.json"],
   ["background", "credentials.json"],
   ["foreground", "agents.json"],
+  ["background", "sessions.json"],
 ])("restart leaves a %s runtime running when %s is bad", async (kind, file) => {
   await using hushport = new Hushport();
   await (kind === "foreground" ? hushport.serve() : hushport.run(["list"]));

@@ -2,7 +2,6 @@ import type { Duplex } from "node:stream";
 import * as Redacted from "effect/Redacted";
 import type { Environment } from "../contracts/common.ts";
 import type { ServeFlags, StartKind } from "../contracts/managed.ts";
-import { checkStores } from "../control/check-stores.ts";
 import { readRuntimeFile, removeRuntimeFile, runtimeFilePath } from "../control/runtime-file.ts";
 import { loadManaged, type Managed } from "../managed/load-managed.ts";
 import { openRuntime, type Runtime } from "../runtime.ts";
@@ -11,6 +10,7 @@ import type { Lock } from "../storage/lock.ts";
 import type { Paths } from "../storage/paths.ts";
 import { RUNTIME_LOG } from "../upstream/connector-log.ts";
 import { Admission, newToken } from "./admission.ts";
+import { checkStores } from "./check-stores.ts";
 import { type Controls, openFrontDoor } from "./front-door.ts";
 import { Listener } from "./listener.ts";
 

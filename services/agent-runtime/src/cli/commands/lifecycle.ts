@@ -34,7 +34,7 @@ async function stop(cli: Cli): Promise<boolean> {
 async function checkFiles({ env }: Cli): Promise<void> {
   const paths = resolvePaths(env);
   const { loadManaged } = await import("../../managed/load-managed.ts");
-  const { checkStores } = await import("../../control/check-stores.ts");
+  const { checkStores } = await import("../../http/check-stores.ts");
   await loadManaged({ env, paths, kind: "restart" });
   await checkStores(paths);
 }
