@@ -37,6 +37,7 @@ async function subjectsOf(hushport) {
     calls("2025 agent on /mcp/ID", await hushport.connect({ token, path: "/mcp/s0" }), ""),
     calls("2025 agent through the bridge", await hushport.bridge("bench"), "s0__"),
     calls("2025 HTTP server, static token", older, "s2__"),
+    calls("The same, answering as event streams", older, "s5__"),
     calls("2026 HTTP server, static token", newer, "s3__"),
     calls("2025 HTTP server, OAuth token", older, "s4__"),
     ...(await readingSubjects(await hushport.connect({ token: await hushport.addAgent("reader", { allow: ["s0"] }) }))),
@@ -53,7 +54,12 @@ async function measure({ small, sized }, budget) {
 
 export async function run({ quick, table }) {
   const budget = budgets(quick);
-  const servers = await Promise.all([staticServer("s2", "legacy"), staticServer("s3", "modern"), oauthServer("s4")]);
+  const servers = await Promise.all([
+    staticServer("s2", "legacy"),
+    staticServer("s3", "modern"),
+    oauthServer("s4"),
+    staticServer("s5", "legacy", { STREAMS: "1" }),
+  ]);
   const connectors = [
     { id: "s0", transport: "stdio", ...echoServer(2, "legacy") },
     { id: "s1", transport: "stdio", ...echoServer(2, "modern") },

@@ -1,4 +1,5 @@
-// node echo-server.mjs TOOLS [legacy|modern] [stdio|http]. Over HTTP it wants the bearer token in TOKEN, or a token from ISSUER.
+// node echo-server.mjs TOOLS [legacy|modern] [stdio|http]. Over HTTP it wants the bearer token in TOKEN, or a token from
+// ISSUER. With STREAMS, each answer is an event stream.
 import { textOfLength, toolsOfCount } from "../support/content.mjs";
 import { splitLines } from "../support/lines.mjs";
 
@@ -58,7 +59,7 @@ function serveStdio() {
 
 async function serveHttp() {
   const { serveJson } = await import("./json-http.mjs");
-  const { TOKEN, ISSUER } = process.env;
+  const { TOKEN, ISSUER, STREAMS } = process.env;
   const isGranted = (header) => (ISSUER ? header?.startsWith("Bearer access-") : header === `Bearer ${TOKEN}`);
   serveJson((body, reply, { url, method, headers }) => {
     if (ISSUER && url.startsWith("/.well-known/oauth-protected-resource")) {
@@ -67,6 +68,8 @@ async function serveHttp() {
     if (!isGranted(headers.authorization)) return reply(401, "{}", { "www-authenticate": "Bearer" });
     if (method !== "POST") return reply(405);
     const json = answer(body);
+    if (json && STREAMS)
+      return reply(200, `event: message\ndata: ${json}\n\n`, { "content-type": "text/event-stream" });
     reply(json ? 200 : 202, json);
   });
 }

@@ -7,9 +7,9 @@ async function startEcho(id, era, env) {
   return { connector: { id, transport: "http", url: `http://127.0.0.1:${port}/mcp` }, stop };
 }
 
-export async function staticServer(id, era) {
+export async function staticServer(id, era, env = {}) {
   const token = madeUpSecret();
-  const { connector, stop } = await startEcho(id, era, { TOKEN: token });
+  const { connector, stop } = await startEcho(id, era, { ...env, TOKEN: token });
   return { connector: { ...connector, headers: { Authorization: `Bearer ${token}` } }, stop };
 }
 

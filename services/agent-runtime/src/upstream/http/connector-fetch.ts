@@ -6,7 +6,7 @@ import type { Fetch, HttpRequest } from "../../network/fetch.ts";
 import type { OAuthService } from "../../oauth/oauth-service.ts";
 import { fillRequest } from "../../secrets/placeholders.ts";
 import { networkFailure } from "./failures.ts";
-import { serverResponse } from "./server-response.ts";
+import { type BodyEvents, ServerResponse } from "./server-response.ts";
 
 const turns = new WeakMap<Connector, number>();
 
@@ -24,11 +24,7 @@ export interface HttpParts {
 }
 
 /** The one place where a connector's credentials join a request, and only a request to its own origin. */
-export function connectorFetch(
-  connector: Connector,
-  { request, oauth }: HttpParts,
-  onTooLarge: (requestBody: string | undefined) => void,
-): Fetch {
+export function connectorFetch(connector: Connector, { request, oauth }: HttpParts, events: BodyEvents): Fetch {
   const { url: home, headers: declared } = fillRequest(connector);
   const own = new Map([["user-agent", `hushport/${version}`], ...new Headers(declared)]);
   return async (target, init = {}) => {
@@ -47,7 +43,8 @@ export function connectorFetch(
       const bearer = accessToken ?? nextStaticToken(connector);
       if (bearer !== undefined) headers.set("authorization", `Bearer ${Buffer.from(bearer).toString("latin1")}`);
       try {
-        return serverResponse(url, await request(url, { method, headers, body, signal }), () => onTooLarge(body));
+        const answer = await request(url, { method, headers, body, signal });
+        return new ServerResponse(url, body, answer, events) as unknown as Response;
       } catch (error) {
         throw networkFailure(connector.id, home, error);
       }

@@ -7,18 +7,18 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Connector } from "../../connector-contract.ts";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
-import { limits } from "../../contracts/limits.ts";
 import type { Fetch } from "../../network/fetch.ts";
-import { type Message, type RequestId, tooDeep, tooLarge } from "../../protocol/json-rpc.ts";
-import { idAtEdges } from "../../protocol/lines.ts";
+import { type Message, type RequestId, tooLarge } from "../../protocol/json-rpc.ts";
+import { idAtEdges, isServersOwn } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { fillRequest } from "../../secrets/placeholders.ts";
 import { type Link, type LinkEvents, Refused, SessionExpired } from "../link.ts";
 import { within } from "../within.ts";
 import { connectorFetch, type HttpParts } from "./connector-fetch.ts";
+import type { Deliver } from "./event-stream.ts";
 import { Exchange } from "./exchange.ts";
 import { statusFailure, streamEnded } from "./failures.ts";
-import { isEventStream } from "./server-response.ts";
+import { ServerResponse } from "./server-response.ts";
 
 const GOODBYE_WAIT_MS = 500;
 const CANCEL_WAIT_MS = 5_000;
@@ -32,30 +32,41 @@ function errorInBody(body: unknown): Message["error"] {
   }
 }
 
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
-}
-
-/** The SDK parses at any depth, and one such tool would make the list of every connector unsendable. */
-function deliver(message: Message, events: LinkEvents): void {
-  if (!isDeeperThan(limits.messageDepth, message)) events.message(message);
-  else if (message.method === undefined) events.failed(message.id ?? null, tooDeep());
-}
+const deliverTo =
+  (events: LinkEvents): Deliver =>
+  (json) => {
+    try {
+      const value = parseJson(json);
+      if (!isMessage(value)) return false;
+      events.message(value);
+      return value.method === undefined;
+    } catch (error) {
+      if (!(error instanceof HushportError) || isServersOwn(json)) return false;
+      events.failed(idAtEdges(json) ?? null, error);
+      return true;
+    }
+  };
 
 export function openStreamableLink(connector: Connector, parts: HttpParts, events: LinkEvents): Promise<Link> {
   const exchanges = new Map<RequestId | null, Exchange>();
   const idIn = (body: unknown): RequestId | null => idAtEdges(String(body)) ?? null;
-  const send = connectorFetch(connector, parts, (body) => events.failed(idIn(body), tooLarge()));
+  const deliver = deliverTo(events);
+  const send = connectorFetch(connector, parts, { deliver, tooLarge: (body) => events.failed(idIn(body), tooLarge()) });
+  let handshake: Exchange | undefined;
   const fetch: Fetch = async (url, init) => {
     const response = await send(url, init);
+    const stream = response instanceof ServerResponse && response.isEventStream ? response : undefined;
     // After a 202, some servers answer on their own stream.
-    if (response.status === 202 || isEventStream(response.headers.get("content-type")))
-      exchanges.get(idIn(init?.body))?.answerComesLater();
+    const exchange = stream || response.status === 202 ? exchanges.get(idIn(init?.body)) : undefined;
+    exchange?.answerComesLater();
+    // The SDK must see the handshake's headers before its answer is acted on.
+    if (exchange && exchange !== handshake && response.status === 200) await stream?.readAhead();
     return response;
   };
   const transport = new StreamableHTTPClientTransport(fillRequest(connector).url, { fetch });
-  transport.onmessage = (message) => deliver(message as Message, events);
+  // The SDK parses a modern server's 400 by itself, at any depth.
+  transport.onmessage = (message) =>
+    "error" in message ? deliver(JSON.stringify(message)) : events.message(message as Message);
 
   function fail(id: RequestId, error: unknown): void {
     if (error instanceof HushportError) {
@@ -90,6 +101,7 @@ export function openStreamableLink(connector: Connector, parts: HttpParts, event
       if (id === undefined) return tell(message);
       const exchange = new Exchange();
       exchanges.set(id, exchange);
+      if (message.method === "initialize") handshake = exchange;
       const onRequestStreamEnd = (): void => {
         exchange.end();
         if (exchanges.has(id)) events.failed(id, streamEnded(connector.id));
@@ -116,7 +128,10 @@ export function openStreamableLink(connector: Connector, parts: HttpParts, event
 
 /** The HTTP+SSE transport of revision 2024-11-05. */
 export function openSseLink(connector: Connector, parts: HttpParts, events: LinkEvents): Link {
-  const send = connectorFetch(connector, parts, () => events.closed(tooLarge()));
+  const send = connectorFetch(connector, parts, {
+    deliver: deliverTo(events),
+    tooLarge: () => events.closed(tooLarge()),
+  });
   // The SDK turns a failure of the stream into text, so the typed one is kept here.
   let streamFailure: HushportError | undefined;
   const fetch: Fetch = async (url, init) => {
@@ -133,7 +148,6 @@ export function openSseLink(connector: Connector, parts: HttpParts, events: Link
   };
   const transport = new SSEClientTransport(fillRequest(connector).url, { fetch });
   let isOpen = false;
-  transport.onmessage = (message) => deliver(message as Message, events);
   transport.onerror = (error) => {
     if (isOpen && error instanceof SseError) events.closed(streamEnded(connector.id));
   };

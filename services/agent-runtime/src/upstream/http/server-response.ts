@@ -3,14 +3,13 @@ import type { Dispatcher } from "undici";
 import { limits } from "../../contracts/limits.ts";
 import { tooLarge } from "../../protocol/json-rpc.ts";
 import { parseJson } from "../../protocol/parse.ts";
+import { type Deliver, takeMessages } from "./event-stream.ts";
 
 const EVENT_ENDS = ["\n\n", "\n\r", "\r\r"];
 const BUSY_CHUNK_BYTES = 16 * 1024;
 const utf8 = new TextDecoder();
 
 type Body = Dispatcher.ResponseData["body"];
-
-export const isEventStream = (type: string | null): boolean => /text\/event-stream/i.test(type ?? "");
 
 /** A stream's limit holds for each event, and any other body's for the whole. */
 function sizeCheck(isStream: boolean, onTooLarge: () => void): (chunk: Buffer) => void {
@@ -30,6 +29,15 @@ function sizeCheck(isStream: boolean, onTooLarge: () => void): (chunk: Buffer) =
   };
 }
 
+async function* checked(body: Body, check: (chunk: Buffer) => void): AsyncGenerator<Buffer> {
+  for await (const chunk of body) {
+    check(chunk);
+    yield chunk;
+    // A flood of events would otherwise be read in one turn of the event loop, while other calls wait.
+    if (chunk.length > BUSY_CHUNK_BYTES) await setImmediate();
+  }
+}
+
 async function readWhole(body: Body, check: (chunk: Buffer) => void): Promise<string> {
   const chunks: Buffer[] = [];
   for await (const chunk of body) {
@@ -39,46 +47,77 @@ async function readWhole(body: Body, check: (chunk: Buffer) => void): Promise<st
   return utf8.decode(Buffer.concat(chunks));
 }
 
-function asWebStream(body: Body, check: (chunk: Buffer) => void): ReadableStream<Uint8Array> {
-  const chunks = body[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(controller): Promise<void> {
-      const { done, value } = await chunks.next();
-      if (done) return controller.close();
-      check(value);
-      controller.enqueue(value);
-      // A flood of events would otherwise be read in one turn of the event loop, while other calls wait.
-      if (value.length > BUSY_CHUNK_BYTES) await setImmediate();
-    },
-    cancel: () => void body.destroy(),
-  });
+export interface BodyEvents {
+  readonly deliver: Deliver;
+  tooLarge(requestBody: string | undefined): void;
 }
 
 /** As much of a Response as the SDK's transports read. A Web stream, which costs more than the call, is made only on demand. */
-export function serverResponse(url: URL, answer: Dispatcher.ResponseData, onTooLarge: () => void): Response {
-  const { statusCode: status, headers, body } = answer;
-  const get = (name: string): string | null => {
-    const value = headers[name.toLowerCase()];
-    return Array.isArray(value) ? value.join(", ") : (value ?? null);
-  };
-  const check = sizeCheck(isEventStream(get("content-type")), () => {
-    onTooLarge();
-    body.destroy();
-  });
-  let stream: ReadableStream<Uint8Array> | undefined;
-  body.on("error", () => undefined);
-  const response: Partial<Response> = {
-    url: url.href,
-    status,
-    statusText: "",
-    ok: status >= 200 && status < 300,
-    headers: { get, has: (name) => get(name) !== null } as Headers,
-    text: () => readWhole(body, check),
-    json: () => readWhole(body, check).then(parseJson),
-    get body() {
-      stream ??= asWebStream(body, check);
-      return stream;
+export class ServerResponse {
+  readonly url: string;
+  readonly status: number;
+  readonly statusText = "";
+  readonly ok: boolean;
+  readonly headers = {
+    get: (name: string): string | null => {
+      const value = this.answer.headers[name.toLowerCase()];
+      return Array.isArray(value) ? value.join(", ") : (value ?? null);
     },
+    has: (name: string): boolean => this.headers.get(name) !== null,
   };
-  return response as Response;
+  readonly isEventStream: boolean;
+  readonly #check: (chunk: Buffer) => void;
+  #rest: AsyncGenerator<Buffer> | undefined;
+  #readAhead: Buffer | undefined;
+  #stream: ReadableStream<Uint8Array> | null | undefined;
+
+  constructor(
+    url: URL,
+    private readonly requestBody: string | undefined,
+    private readonly answer: Dispatcher.ResponseData,
+    private readonly events: BodyEvents,
+  ) {
+    this.url = url.href;
+    this.status = answer.statusCode;
+    this.ok = this.status >= 200 && this.status < 300;
+    this.isEventStream = /text\/event-stream/i.test(this.headers.get("content-type") ?? "");
+    this.#check = sizeCheck(this.isEventStream, () => {
+      events.tooLarge(requestBody);
+      answer.body.destroy();
+    });
+    answer.body.on("error", () => undefined);
+  }
+
+  text(): Promise<string> {
+    return readWhole(this.answer.body, this.#check);
+  }
+
+  json(): Promise<unknown> {
+    return this.text().then(parseJson);
+  }
+
+  /** Reads events until the SDK is needed. A stream that ends or breaks first leaves it no body. */
+  async readAhead(): Promise<void> {
+    this.#readAhead = await this.#next().catch(() => undefined);
+    if (!this.#readAhead) this.#stream = null;
+  }
+
+  get body(): ReadableStream<Uint8Array> | null {
+    if (this.#stream !== undefined) return this.#stream;
+    this.#stream = new ReadableStream(
+      {
+        start: (controller) => this.#readAhead && controller.enqueue(this.#readAhead),
+        pull: (controller) => this.#next().then((rest) => (rest ? controller.enqueue(rest) : controller.close())),
+        cancel: () => void this.answer.body.destroy(),
+      },
+      { highWaterMark: 0 },
+    );
+    return this.#stream;
+  }
+
+  async #next(): Promise<Buffer | undefined> {
+    const isGet = this.requestBody === undefined;
+    this.#rest ??= takeMessages(checked(this.answer.body, this.#check), this.events.deliver, isGet);
+    return (await this.#rest.next()).value;
+  }
 }

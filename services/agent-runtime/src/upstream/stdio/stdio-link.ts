@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
 import { limits } from "../../contracts/limits.ts";
 import { errorResponse, type Message, serialize, tooLarge } from "../../protocol/json-rpc.ts";
-import { idAtEdges, LineWriter, splitLines } from "../../protocol/lines.ts";
+import { idAtEdges, isServersOwn, LineWriter, splitLines } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import type { Scrubber } from "../../secrets/scrubber.ts";
 import type { Link, LinkEvents } from "../link.ts";
@@ -18,7 +18,6 @@ import { readInTurns } from "./read-in-turns.ts";
 const EXIT_WAIT_MS = 500;
 const OUTPUT_WAIT_MS = 200;
 const SHORTEST_MESSAGE = '{"jsonrpc":"2.0","method":""}'.length;
-const SERVERS_OWN = /^\s*\{(\s*"(jsonrpc|id)"\s*:[^,]*,)*\s*"(method|params)"/;
 
 export interface StdioParts {
   readonly id: string;
@@ -135,7 +134,7 @@ class StdioLink implements Link {
   /** The ids of a server's own requests are not Hushport's, so such a message fails no call. */
   #refuse(text: string, error: HushportError): void {
     const id = idAtEdges(text);
-    if (!SERVERS_OWN.test(text.slice(0, 256))) this.events.failed(id, error);
+    if (!isServersOwn(text)) this.events.failed(id, error);
     else if (id !== undefined && this.#input.backlog < limits.messageBytes) this.send(errorResponse(id, error));
   }
 
@@ -152,7 +151,7 @@ class StdioLink implements Link {
     const banners = this.#banners.end();
     const stderr = this.#stderr.end();
     const lastLines = stderr.length > 0 ? stderr : banners;
-    const output = lastLines.length > 0 ? ` Its last output:\n${lastLines.join("\n")}` : "";
+    const output = lastLines.length > 0 ? `\nIts last output:\n${lastLines.join("\n")}` : "";
     this.events.closed(
       new HushportError("exited", `The server of ${id} ${how}. See \`hushport logs ${id}\`.${output}`),
     );
