@@ -105,8 +105,7 @@ test.if(isLong)("many calls on one connection keep memory flat", async () => {
   };
   const [warm, last] = [await liveAfter(200), await liveAfter(2000)];
   report(`${warm} MB live, and ${last} MB after 60,000 more calls`);
-  // In Node 20, AbortSignal.any keeps about 70 bytes of each HTTP call until its connection ends.
-  expect(last - warm).toBeLessThan(5);
+  expect(last - warm).toBeLessThan(1.5);
 });
 
 test.skipIf(!isLinux)("a flood of requests from a server costs bounded memory and sockets", async () => {

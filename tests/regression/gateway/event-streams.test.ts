@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { createServer, type ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Hushport } from "../support/hushport.ts";
+import { Hushport, until } from "../support/hushport.ts";
 
 const hushport = new Hushport();
 let token: string;
@@ -28,9 +28,10 @@ async function connected(handle) {
   await new Promise((done) => server.listen(0, "127.0.0.1", done));
   const id = `web-${server.address().port}`;
   await hushport.save({ id, transport: "http", url: `http://127.0.0.1:${server.address().port}/mcp` });
-  const call = () =>
+  const call = (signal?: AbortSignal) =>
     fetch(`${hushport.url}/mcp/${id}`, {
       method: "POST",
+      signal,
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
       body: '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get"}}',
     }).then((response) => response.text());
@@ -82,6 +83,22 @@ test("a broken stream is resumed from its last id, once, and the call is not sen
   expect(await web.call()).toContain(CONTENT);
   await sleep(200);
   expect([calls.length, resumedFrom]).toEqual([1, ["b"]]);
+});
+
+test("a call that is given up closes its stream, which is not resumed", async () => {
+  const leaving = new AbortController();
+  const seen = [];
+  using web = await streamable(
+    (response) => {
+      response.on("close", () => seen.push("closed")).write("retry: 20\nid: a\ndata:\n\n");
+      setTimeout(() => leaving.abort(), 100);
+    },
+    (response) => response.writeHead(405).end(String(seen.push("resumed"))),
+  );
+  await web.call(leaving.signal).catch(String);
+  await until(() => seen.length > 0, "the stream to close");
+  await sleep(200);
+  expect(seen).toEqual(["closed"]);
 });
 
 test("a stream that breaks with no id says that the call may have run", async () => {

@@ -18,8 +18,8 @@ export function idAtEdges(text: string): RequestId | undefined {
   return id === undefined ? undefined : (JSON.parse(id) as RequestId);
 }
 
-/** Whether a server's message that will not be parsed is a request or notification, not an answer. */
-export const isServersOwn = (text: string): boolean =>
+/** Whether a message that will not be parsed is a request or notification, not an answer. */
+export const namesMethod = (text: string): boolean =>
   /^\s*\{(\s*"(jsonrpc|id)"\s*:[^,]*,)*\s*"(method|params)"/.test(text.slice(0, EDGE_BYTES));
 
 export interface LineHandlers {

@@ -2,6 +2,7 @@ const LINGER_MS = 1_000;
 
 /** One POST to a server. However the server behaves, its socket is given back. */
 export class Exchange {
+  isSent = false;
   isAnswerToCome = false;
   readonly #abort = new AbortController();
   #timer: NodeJS.Timeout | undefined;

@@ -9,10 +9,11 @@ import type { Connector } from "../../connector-contract.ts";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
 import type { Fetch } from "../../network/fetch.ts";
 import { type Message, type RequestId, tooLarge } from "../../protocol/json-rpc.ts";
-import { idAtEdges, isServersOwn } from "../../protocol/lines.ts";
+import { idAtEdges, namesMethod } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import { fillRequest } from "../../secrets/placeholders.ts";
 import { type Link, type LinkEvents, Refused, SessionExpired } from "../link.ts";
+import { cancelled } from "../peer.ts";
 import { within } from "../within.ts";
 import { connectorFetch, type HttpParts } from "./connector-fetch.ts";
 import type { Deliver } from "./event-stream.ts";
@@ -32,6 +33,9 @@ function errorInBody(body: unknown): Message["error"] {
   }
 }
 
+const requestIdIn = (body: unknown): RequestId | null =>
+  namesMethod(String(body)) ? (idAtEdges(String(body)) ?? null) : null;
+
 const deliverTo =
   (events: LinkEvents): Deliver =>
   (json) => {
@@ -41,26 +45,32 @@ const deliverTo =
       events.message(value);
       return value.method === undefined;
     } catch (error) {
-      if (!(error instanceof HushportError) || isServersOwn(json)) return false;
+      if (!(error instanceof HushportError) || namesMethod(json)) return false;
       events.failed(idAtEdges(json) ?? null, error);
       return true;
     }
   };
 
 export function openStreamableLink(connector: Connector, parts: HttpParts, events: LinkEvents): Promise<Link> {
-  const exchanges = new Map<RequestId | null, Exchange>();
-  const idIn = (body: unknown): RequestId | null => idAtEdges(String(body)) ?? null;
+  const exchanges = new Map<RequestId, Exchange>();
   const deliver = deliverTo(events);
-  const send = connectorFetch(connector, parts, { deliver, tooLarge: (body) => events.failed(idIn(body), tooLarge()) });
+  const send = connectorFetch(connector, parts, {
+    deliver,
+    tooLarge: (body) => events.failed(requestIdIn(body), tooLarge()),
+  });
   let handshake: Exchange | undefined;
   const fetch: Fetch = async (url, init) => {
-    const response = await send(url, init);
+    const id = requestIdIn(init?.body);
+    if (id === null) return send(url, init);
+    const exchange = exchanges.get(id);
+    if (!exchange) throw cancelled();
+    exchange.isSent = true;
+    const response = await send(url, { ...init, signal: exchange.signal });
     const stream = response instanceof ServerResponse && response.isEventStream ? response : undefined;
     // After a 202, some servers answer on their own stream.
-    const exchange = stream || response.status === 202 ? exchanges.get(idIn(init?.body)) : undefined;
-    exchange?.answerComesLater();
+    if (stream || response.status === 202) exchange.answerComesLater();
     // The SDK must see the handshake's headers before its answer is acted on.
-    if (exchange && exchange !== handshake && response.status === 200) await stream?.readAhead();
+    if (exchange !== handshake && response.status === 200) await stream?.readAhead();
     return response;
   };
   const transport = new StreamableHTTPClientTransport(fillRequest(connector).url, { fetch });
@@ -89,10 +99,10 @@ export function openStreamableLink(connector: Connector, parts: HttpParts, event
   }
 
   async function tell(message: Message): Promise<void> {
-    const exchange = new Exchange();
-    if (message.method === "notifications/cancelled") exchange.abortAfter(CANCEL_WAIT_MS);
-    await transport.send(message as JSONRPCMessage, { requestSignal: exchange.signal }).catch(() => undefined);
-    exchange.end();
+    const exchange = message.method === "notifications/cancelled" ? new Exchange() : undefined;
+    exchange?.abortAfter(CANCEL_WAIT_MS);
+    await transport.send(message as JSONRPCMessage, { requestSignal: exchange?.signal }).catch(() => undefined);
+    exchange?.end();
   }
 
   const link: Link = {
@@ -106,12 +116,18 @@ export function openStreamableLink(connector: Connector, parts: HttpParts, event
         exchange.end();
         if (exchanges.has(id)) events.failed(id, streamEnded(connector.id));
       };
-      return transport
-        .send(message as JSONRPCMessage, { headers, requestSignal: exchange.signal, onRequestStreamEnd })
-        .then(
-          () => (exchange.isAnswerToCome ? undefined : onRequestStreamEnd()),
-          (error: unknown) => fail(id, error),
-        );
+      const options = {
+        headers,
+        onRequestStreamEnd,
+        // The SDK gets it only for resuming. It would join it to the transport's signal, which Node 20 never forgets.
+        get requestSignal(): AbortSignal | undefined {
+          return exchange.isSent ? exchange.signal : undefined;
+        },
+      };
+      return transport.send(message as JSONRPCMessage, options).then(
+        () => (exchange.isAnswerToCome ? undefined : onRequestStreamEnd()),
+        (error: unknown) => fail(id, error),
+      );
     },
     release(id, isAnswered) {
       exchanges.get(id)?.letGo(isAnswered);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { HushportError, systemCode } from "../../contracts/errors.ts";
 import { limits } from "../../contracts/limits.ts";
 import { errorResponse, type Message, serialize, tooLarge } from "../../protocol/json-rpc.ts";
-import { idAtEdges, isServersOwn, LineWriter, splitLines } from "../../protocol/lines.ts";
+import { idAtEdges, LineWriter, namesMethod, splitLines } from "../../protocol/lines.ts";
 import { isMessage, parseJson } from "../../protocol/parse.ts";
 import type { Scrubber } from "../../secrets/scrubber.ts";
 import type { Link, LinkEvents } from "../link.ts";
@@ -134,7 +134,7 @@ class StdioLink implements Link {
   /** The ids of a server's own requests are not Hushport's, so such a message fails no call. */
   #refuse(text: string, error: HushportError): void {
     const id = idAtEdges(text);
-    if (!isServersOwn(text)) this.events.failed(id, error);
+    if (!namesMethod(text)) this.events.failed(id, error);
     else if (id !== undefined && this.#input.backlog < limits.messageBytes) this.send(errorResponse(id, error));
   }
 
