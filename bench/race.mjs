@@ -26,9 +26,9 @@ async function measureCalls(contenders, budget) {
       running.push(await startUntilFirstAnswer(contender));
       await perSecond(running.at(-1).echo, budget.warmUp);
     }
-    const loaded = await interleave(running, budget.rounds, async (subject) => {
+    const loaded = await interleave(running, budget.loadTurns, async (subject) => {
       const before = performance.eventLoopUtilization();
-      const rate = await perSecond(subject.echo, budget.load);
+      const rate = await perSecond(subject.echo, { ...budget.load, ms: budget.load.ms / 2 });
       return {
         rate,
         clientBusy: performance.eventLoopUtilization(before).utilization,

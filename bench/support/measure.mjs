@@ -58,6 +58,7 @@ export async function timeSteps(steps, cycles) {
 
 export const budgets = (quick) => ({
   rounds: quick ? 1 : 5,
+  loadTurns: quick ? 1 : 21,
   turns: quick ? 3 : 49,
   wideRounds: quick ? 1 : 3,
   cycles: quick ? 1 : 7,
