@@ -77,6 +77,7 @@ describe.skipIf(process.platform === "win32")("kill -9", () => {
     await signIn(hushport, "docs");
     const token = await hushport.agentToken();
     const guarded = async () => (await call(hushport, token, "docs__guarded")).body.result.content[0].text;
+    expect(await guarded()).toBe("for members");
     const round = async ({ below, served }) => {
       killAtChange(served.child, [hushport.home], /credentials/, 1 + below(12));
       for (let turn = 0; turn < 100 && (await guarded().catch(() => undefined)); turn++);
