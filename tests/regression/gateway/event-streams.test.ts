@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { createServer, type ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Hushport, until } from "../support/hushport.ts";
+import { listening } from "../support/servers.ts";
 
 const hushport = new Hushport();
 let token: string;
@@ -25,9 +26,9 @@ async function connected(handle) {
     const body = Buffer.concat(await Array.fromAsync(request));
     handle(request, response, body.length > 0 ? JSON.parse(body) : {});
   });
-  await new Promise((done) => server.listen(0, "127.0.0.1", done));
-  const id = `web-${server.address().port}`;
-  await hushport.save({ id, transport: "http", url: `http://127.0.0.1:${server.address().port}/mcp` });
+  const { port, url } = await listening(server);
+  const id = `web-${port}`;
+  await hushport.save({ id, transport: "http", url });
   const call = (signal?: AbortSignal) =>
     fetch(`${hushport.url}/mcp/${id}`, {
       method: "POST",

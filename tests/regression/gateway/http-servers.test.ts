@@ -4,17 +4,11 @@ import { createServer } from "node:http";
 import { connect, createServer as createTcpServer } from "node:net";
 import { join } from "node:path";
 import { Hushport } from "../support/hushport.ts";
-import { httpServer } from "../support/servers.ts";
+import { httpServer, listening } from "../support/servers.ts";
 
 const hushport = new Hushport();
 beforeAll(() => hushport.serve());
 afterAll(() => hushport[Symbol.asyncDispose]());
-
-async function listening(server) {
-  await new Promise((done) => server.listen(0, "127.0.0.1", done));
-  const { port } = server.address();
-  return { port, url: `http://127.0.0.1:${port}/mcp`, [Symbol.dispose]: () => server.close() };
-}
 
 async function testOf(url, settings = {}, runtime = hushport) {
   await runtime.save({ id: "it", transport: "http", url, ...settings });

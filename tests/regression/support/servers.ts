@@ -15,6 +15,12 @@ export async function httpServer(kind: string, port = 0) {
   return { url, [Symbol.asyncDispose]: stop };
 }
 
+export async function listening(server) {
+  await new Promise((done) => server.listen(0, "127.0.0.1", done));
+  const { port } = server.address();
+  return { port, url: `http://127.0.0.1:${port}/mcp`, [Symbol.dispose]: () => server.close() };
+}
+
 /** A connector for unruly-server.mjs, and the pids of its starts so far. */
 export function unruly(hushport: Hushport, id: string, habits: string[] = [], settings: object = {}) {
   const STARTS = join(hushport.userHome, `${id}.starts`);

@@ -1,4 +1,7 @@
+import { setImmediate } from "node:timers/promises";
 import { createParser } from "eventsource-parser";
+
+const BUSY_CHUNK_BYTES = 16 * 1024;
 
 /** It tells the SDK that a stream needs no resuming. No request has the id 0. */
 const STAND_IN_ANSWER = '{"jsonrpc":"2.0","id":0,"result":{}}';
@@ -33,5 +36,7 @@ export async function* takeMessages(
     parser.feed(decoder.decode(chunk, { stream: true }));
     if (rest) yield Buffer.from(rest);
     rest = "";
+    // A flood of events would otherwise be read in one turn of the event loop, while other calls wait.
+    if (chunk.length > BUSY_CHUNK_BYTES) await setImmediate();
   }
 }

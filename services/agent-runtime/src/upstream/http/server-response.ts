@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { limits } from "../../contracts/limits.ts";
 import { tooLarge } from "../../protocol/json-rpc.ts";
@@ -6,7 +5,6 @@ import { parseJson } from "../../protocol/parse.ts";
 import { type Deliver, takeMessages } from "./event-stream.ts";
 
 const EVENT_ENDS = ["\n\n", "\n\r", "\r\r"];
-const BUSY_CHUNK_BYTES = 16 * 1024;
 const utf8 = new TextDecoder();
 
 type Body = Dispatcher.ResponseData["body"];
@@ -33,17 +31,12 @@ async function* checked(body: Body, check: (chunk: Buffer) => void): AsyncGenera
   for await (const chunk of body) {
     check(chunk);
     yield chunk;
-    // A flood of events would otherwise be read in one turn of the event loop, while other calls wait.
-    if (chunk.length > BUSY_CHUNK_BYTES) await setImmediate();
   }
 }
 
-async function readWhole(body: Body, check: (chunk: Buffer) => void): Promise<string> {
+async function readWhole(body: AsyncIterable<Buffer>): Promise<string> {
   const chunks: Buffer[] = [];
-  for await (const chunk of body) {
-    check(chunk);
-    chunks.push(chunk);
-  }
+  for await (const chunk of body) chunks.push(chunk);
   return utf8.decode(Buffer.concat(chunks));
 }
 
@@ -66,7 +59,7 @@ export class ServerResponse {
     has: (name: string): boolean => this.headers.get(name) !== null,
   };
   readonly isEventStream: boolean;
-  readonly #check: (chunk: Buffer) => void;
+  readonly #chunks: AsyncIterable<Buffer>;
   #rest: AsyncGenerator<Buffer> | undefined;
   #readAhead: Buffer | undefined;
   #stream: ReadableStream<Uint8Array> | null | undefined;
@@ -81,15 +74,16 @@ export class ServerResponse {
     this.status = answer.statusCode;
     this.ok = this.status >= 200 && this.status < 300;
     this.isEventStream = /text\/event-stream/i.test(this.headers.get("content-type") ?? "");
-    this.#check = sizeCheck(this.isEventStream, () => {
+    const check = sizeCheck(this.isEventStream, () => {
       events.tooLarge(requestBody);
       answer.body.destroy();
     });
+    this.#chunks = checked(answer.body, check);
     answer.body.on("error", () => undefined);
   }
 
   text(): Promise<string> {
-    return readWhole(this.answer.body, this.#check);
+    return readWhole(this.#chunks);
   }
 
   json(): Promise<unknown> {
@@ -117,7 +111,7 @@ export class ServerResponse {
 
   async #next(): Promise<Buffer | undefined> {
     const isGet = this.requestBody === undefined;
-    this.#rest ??= takeMessages(checked(this.answer.body, this.#check), this.events.deliver, isGet);
+    this.#rest ??= takeMessages(this.#chunks, this.events.deliver, isGet);
     return (await this.#rest.next()).value;
   }
 }
