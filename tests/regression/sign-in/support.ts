@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fixture, Hushport, node, until } from "../support/hushport.ts";
+import { bounded, collect, fixture, Hushport, node, until } from "../support/hushport.ts";
 
 /** A Hushport whose browser only records the links that it is given. */
 export function withRecordingBrowser() {
@@ -28,8 +28,9 @@ export function filesOf(hushport: Hushport) {
 
 /** oidc-provider, in a process of its own, as an issuer that the mixed-auth server can trust. */
 export async function startOidcIssuer(resource: string) {
-  const child = spawn(node, [fixture("oidc-issuer.mjs"), resource], { stdio: ["ignore", "ignore", "ignore", "ipc"] });
-  const [url] = await once(child, "message");
+  const child = spawn(node, [fixture("oidc-issuer.mjs"), resource], { stdio: ["ignore", "ignore", "pipe", "ipc"] });
+  const { output } = collect(child);
+  const [url] = await bounded(once(child, "message"), () => `oidc-provider, which printed: ${output.stderr}`);
   const expired = new Set();
   return {
     url,

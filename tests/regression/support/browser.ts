@@ -2,7 +2,7 @@ import { afterAll, expect } from "bun:test";
 import AxeBuilder from "@axe-core/playwright";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { launchChromium } from "../../../scripts/support/browser.mjs";
-import { type Hushport, until } from "./hushport.ts";
+import { bounded, type Hushport, until } from "./hushport.ts";
 
 export const launchBrowser: () => Promise<Browser> = launchChromium;
 
@@ -18,9 +18,10 @@ export const signInLink = async (hushport: Hushport): Promise<string> =>
 
 /** A page in a profile of its own. It records console errors, requests and, as the page read them, answers. */
 export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const viewport = { width: 1280, height: 800 };
+  const context = await bounded(browser.newContext({ viewport, ...options }), () => "a browser profile");
   context.setDefaultTimeout(30_000);
-  const page = await context.newPage();
+  const page = await bounded(context.newPage(), () => "a new page");
   const seen = { console: [] as string[], requests: [] as string[], answers: [] as string[] };
   page.on("console", (message) => seen.console.push(message.text()));
   page.on("pageerror", (error) => seen.console.push(String(error)));
@@ -35,7 +36,10 @@ export async function newPage(browser: Browser, options: BrowserContextOptions =
       return response;
     };
   });
-  return Object.assign(page, { seen, [Symbol.asyncDispose]: () => context.close() });
+  return Object.assign(page, {
+    seen,
+    [Symbol.asyncDispose]: () => bounded(context.close(), () => "the page to close"),
+  });
 }
 
 export type TestPage = Awaited<ReturnType<typeof newPage>>;

@@ -20,6 +20,13 @@ export async function until<T>(probe: () => T | Promise<T>, what = "the conditio
   throw new Error(`Timed out waiting for ${what}`);
 }
 
+/** Names a step that hangs. A test that times out names none, and bun then kills the browser of the tests after it. */
+export async function bounded<T>(step: Promise<T>, what: () => string, ms = 60_000): Promise<T> {
+  const { promise: late, reject } = Promise.withResolvers<never>();
+  const timer = setTimeout(() => reject(new Error(`Timed out waiting for ${what()}`)), ms);
+  return Promise.race([step, late]).finally(() => clearTimeout(timer));
+}
+
 export function collect(child: ChildProcess) {
   const output = { stdout: "", stderr: "" };
   child.stdout?.setEncoding("utf8").on("data", (text) => (output.stdout += text));
@@ -52,7 +59,8 @@ export class Hushport {
   async run(args: string[], options: Options = {}) {
     const { child, output, exited } = this.start(args, options);
     child.stdin?.on("error", () => {}).end(options.input ?? "");
-    return { code: await exited, ...output };
+    const what = () => `hushport ${args[0]} (exit code ${child.exitCode}), which printed: ${output.stderr}`;
+    return { code: await bounded(exited, what), ...output };
   }
 
   async json(args: string[], options?: Options) {
