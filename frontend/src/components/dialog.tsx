@@ -1,10 +1,10 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { Fragment, type ReactNode, useRef } from "react";
+import { Fragment, type ReactNode, useRef, useState } from "react";
 import { createStore, useStore } from "@/lib/store";
 import { Button, IconButton } from "./button";
-import { ErrorNotice } from "./notice";
+import { ErrorNotice, Notice } from "./notice";
 
 const shown = createStore<{ content?: ReactNode; turn: number }>({ turn: 0 });
 
@@ -33,8 +33,10 @@ export function Modal(props: ModalProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const firstControl = (): HTMLElement | null | undefined =>
     form.current?.querySelector<HTMLElement>("[data-first]") ?? form.current?.querySelector("footer button");
+  const [typing, setTyping] = useState<"none" | "unsaved" | "warned">("none");
+  const onEscape = (): void => (typing === "unsaved" ? setTyping("warned") : onClose());
   return (
-    <Dialog.Root open disablePointerDismissal onOpenChange={() => onClose()}>
+    <Dialog.Root open disablePointerDismissal onOpenChange={onEscape}>
       <Dialog.Portal>
         <Dialog.Backdrop className="fixed inset-0 bg-scrim" />
         <Dialog.Popup
@@ -46,6 +48,8 @@ export function Modal(props: ModalProps): ReactNode {
             noValidate
             autoComplete="off"
             className="flex max-h-[86vh] flex-col"
+            onChange={() => setTyping("unsaved")}
+            onPaste={() => setTyping("unsaved")}
             onSubmit={(event) => {
               event.preventDefault();
               props.onSubmit?.();
@@ -63,6 +67,9 @@ export function Modal(props: ModalProps): ReactNode {
             )}
             <footer className="mt-1 space-y-3 border-t bg-sunken px-5 py-3">
               {notice}
+              {typing === "warned" && (
+                <Notice tone="bad">Your changes are not saved. Press Esc again to discard them.</Notice>
+              )}
               <div className="flex justify-end gap-2">
                 <Button onClick={onClose}>{closeLabel}</Button>
                 {actions}

@@ -201,3 +201,28 @@ test("Replace the key says what was refused, and takes the new key from the keyb
   expect(stored(hushport, "docs").headers).toEqual({ "X-Team": "blue", "X-Api-Key": "good-6104" });
   await expectClean(page, { secrets: ["stale-3318", "good-6104"] });
 });
+
+test("one Esc does not discard a key that was typed", async () => {
+  await using hushport = new Hushport();
+  await hushport.serve();
+  await using page = await openApp(await browser(), hushport);
+  const closed = () => page.getByRole("dialog").waitFor({ state: "detached" });
+  await button(page, "Add connector").click();
+  await field(page, "Id").press("Escape");
+  await closed();
+
+  await button(page, "Add connector").click();
+  await button(page, "Add variable").click();
+  await paste(field(page, "Variable 1 key"), "FOO=plum-7741");
+  await page.keyboard.press("Escape");
+  await sees(page, "Press Esc again");
+  expect(await field(page, "Variable 1 key").inputValue()).toBe("FOO");
+  await expectAccessible(page);
+
+  await field(page, "Id").fill("notes");
+  await page.getByText("Press Esc again").waitFor({ state: "detached" });
+  await page.keyboard.press("Escape");
+  await sees(page, "Press Esc again");
+  await page.keyboard.press("Escape");
+  await closed();
+});
