@@ -28,3 +28,12 @@ test("it holds what a Map would, in order, and gives no ticket twice", () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a ticket from a burst finds nothing once the burst is over", () => {
+  const inFlight = new InFlight();
+  const burst = Array.from({ length: 5000 }, (_, at) => inFlight.add(at));
+  for (const ticket of burst) inFlight.take(ticket);
+  const later = inFlight.add("later");
+  expect(burst.filter((ticket) => inFlight.get(ticket) !== undefined)).toEqual([]);
+  expect([inFlight.get(later), [...inFlight]]).toEqual(["later", ["later"]]);
+});

@@ -3,6 +3,8 @@ interface Entry<T> {
   readonly item: T;
 }
 
+const MAX_IDLE_SLOTS = 256;
+
 /**
  * Things that come and go many times a second, each under a number that is never given out again. It is a ring, not a
  * Map: V8 keeps a Map's outgrown tables, and all that they held, until a full collection.
@@ -30,7 +32,7 @@ export class InFlight<T> {
     const item = this.get(ticket);
     if (item === undefined) return undefined;
     this.#ring[ticket % this.#ring.length] = undefined;
-    this.size--;
+    if (--this.size === 0 && this.#ring.length > MAX_IDLE_SLOTS) this.#ring = new Array(MAX_IDLE_SLOTS);
     return item;
   }
 
