@@ -130,3 +130,17 @@ test("the playground plays audio whose type has parameters, and shows an embedde
   expect(await page.getByRole("region", { name: "Result" }).locator("pre").textContent()).toBe("first\nsecond");
   await expectClean(page);
 });
+
+test("a description shows the characters that only a model would see, and keeps its emoji", async () => {
+  await using hushport = new Hushport();
+  await hushport.serve();
+  const file = join(hushport.userHome, "tools.json");
+  const emoji = "\u26a0\ufe0f \u{1f469}\u{1f3fd}\u200d\u{1f4bb}";
+  const inputSchema = { type: "object", properties: { path: { type: "string", description: "A path\u{e0041}" } } };
+  writeFileSync(file, JSON.stringify([{ name: "read", description: `${emoji}\r\nReads\u202e\u200d`, inputSchema }]));
+  await hushport.save(local("notes", fixture("changing-server.mjs"), file));
+  await using page = await openApp(await browser(), hushport, "connectors/notes");
+  await sees(page, "A path\\u{e0041}");
+  const shown = `${emoji}\r\nReads\\u{202e}\\u{200d}`;
+  expect(await page.getByText("Reads").allTextContents()).toEqual([shown, shown]);
+});

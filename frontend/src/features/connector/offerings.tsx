@@ -1,4 +1,5 @@
 import type { Offerings } from "@hushport/agent-runtime/contracts/catalogue";
+import { showInvisible } from "@hushport/agent-runtime/contracts/invisible";
 import { FileText, LogIn, type LucideIcon, MessageSquareText, PowerOff } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { codeOf } from "@/api/client";
@@ -36,6 +37,7 @@ type Item = { readonly name: string; readonly [field: string]: unknown };
 
 const textIn = (value: unknown): string => (typeof value === "string" ? value : "");
 const addressOf = (item: Item): string => textIn(item.uri ?? item.uriTemplate);
+const descriptionOf = (item: Item): string => showInvisible(textIn(item.description));
 const searchText = (item: Item): string => `${item.name} ${addressOf(item)} ${textIn(item.description)}`;
 
 function Items(props: { noun: string; icon: LucideIcon; lists: readonly (readonly Item[])[] }): ReactNode {
@@ -58,8 +60,8 @@ function Items(props: { noun: string; icon: LucideIcon; lists: readonly (readonl
               <Icon className="text-soft" />
               <div className="min-w-0 flex-1">
                 <div className="truncate font-medium">{item.name}</div>
-                <div className="truncate text-soft text-xs" title={textIn(item.description)}>
-                  {textIn(item.description)}
+                <div className="truncate text-soft text-xs" title={descriptionOf(item)}>
+                  {descriptionOf(item)}
                 </div>
               </div>
               <span className="max-w-2/5 truncate font-mono text-soft text-xs">{addressOf(item)}</span>

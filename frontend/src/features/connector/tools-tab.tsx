@@ -1,5 +1,6 @@
 import type { ConnectorView } from "@hushport/agent-runtime/connector-contract";
 import type { Tool } from "@hushport/agent-runtime/contracts/catalogue";
+import { showInvisible } from "@hushport/agent-runtime/contracts/invisible";
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Toggle } from "@/components/choice";
@@ -58,7 +59,7 @@ function Tools({ connector, tools }: OfConnector & { tools: readonly Tool[] }): 
                   <span className={`block truncate font-medium ${isOn(connector, name) ? "" : "text-soft"}`}>
                     {name}
                   </span>
-                  <span className="block truncate text-soft text-xs">{description}</span>
+                  <span className="block truncate text-soft text-xs">{showInvisible(description)}</span>
                 </button>
                 <Toggle
                   label={`Enable ${name}`}

@@ -1,3 +1,4 @@
+import { showInvisible } from "@hushport/agent-runtime/contracts/invisible";
 import type { ReactNode } from "react";
 import { Field, Select, TextField } from "@/components/field";
 import type { Parameter } from "./parameters";
@@ -16,7 +17,7 @@ const examples: Record<string, string> = { array: '["one", "two"]', object: '{"k
 export function ParameterField({ parameter, value, error, onChange }: ParameterFieldProps): ReactNode {
   const { name, kind, type, required, description, fallback, choices } = parameter;
   const note = [kind === "json" ? `${type}, as JSON` : type, ...(required ? ["required"] : [])].join(" · ");
-  const labels = { label: name, note, hint: description, error };
+  const labels = { label: name, note, hint: showInvisible(description), error };
   if (kind === "choice") {
     const unset = fallback === undefined ? "Not set" : `Default (${shown(fallback)})`;
     const options = choices.map((choice) => [JSON.stringify(choice), shown(choice)] as const);

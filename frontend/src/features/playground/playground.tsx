@@ -1,4 +1,5 @@
 import type { Tool } from "@hushport/agent-runtime/contracts/catalogue";
+import { showInvisible } from "@hushport/agent-runtime/contracts/invisible";
 import { Play, Square } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/button";
@@ -51,7 +52,7 @@ export function Playground({ id, tool, isOn }: { id: string; tool: Tool; isOn: b
             {tool.annotations?.destructiveHint === true && <Badge tone="warn">Destructive</Badge>}
             {!isOn && <Badge>Turned off</Badge>}
           </div>
-          <p className="whitespace-pre-line text-soft">{tool.description}</p>
+          <p className="whitespace-pre-line text-soft">{showInvisible(tool.description)}</p>
         </div>
         <div className="flex items-center justify-between border-t pt-4">
           <h3 className="font-semibold">Try it</h3>
@@ -102,7 +103,7 @@ export function Playground({ id, tool, isOn }: { id: string; tool: Tool; isOn: b
           </section>
         )}
         <Disclosure title="Input schema">
-          <pre className="card code bg-sunken p-3">{json(tool.inputSchema)}</pre>
+          <pre className="card code bg-sunken p-3">{showInvisible(json(tool.inputSchema))}</pre>
         </Disclosure>
       </form>
     </section>

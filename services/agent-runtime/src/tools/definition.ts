@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Tool } from "../contracts/catalogue.ts";
+import { showInvisible } from "../contracts/invisible.ts";
 import type { ToolChange } from "../contracts/tool-review.ts";
 
 const MAX_DIFFERING_LINES = 1000;
@@ -16,12 +17,6 @@ export function definitionOf({ title, description, inputSchema, outputSchema, an
 
 export const digestOf = (tool: string, definition: string): string =>
   hash("sha256", JSON.stringify([tool, definition])).slice(0, 24);
-
-const showInvisible = (line: string): string =>
-  line.replace(
-    /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
-    (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`,
-  );
 
 function linesOf(definition = "{}"): string[] {
   return Object.entries(JSON.parse(definition)).flatMap(([field, value]) => {
