@@ -1,3 +1,5 @@
+import { bounded } from "../../regression/support/hushport.ts";
+
 /** `npm run stress` sets HUSHPORT_STRESS; without it the same tests run their quick part. */
 export const isLong = process.env.HUSHPORT_STRESS === "long";
 export const seed = Number(process.env.HUSHPORT_STRESS_SEED ?? 1);
@@ -14,12 +16,7 @@ export function dice(name: string) {
   return { below, pick: <T>(items: readonly T[]) => items[below(items.length)] };
 }
 
-export async function inTime<T>(work: Promise<T>, what: string, ms = 30_000): Promise<T> {
-  let timer: Timer;
-  const late = new Promise<never>((_, fail) => {
-    timer = setTimeout(() => fail(new Error(`No end to ${what} (seed ${seed})`)), ms);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
-}
+export const inTime = <T>(work: Promise<T>, what: string, ms = 30_000) =>
+  bounded(work, () => `${what} (seed ${seed})`, ms);
 
 export const times = <T>(count: number, make: (at: number) => T) => Array.from({ length: count }, (_, at) => make(at));
