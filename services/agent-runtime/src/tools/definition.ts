@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Tool } from "../contracts/catalogue.ts";
-import { showInvisible } from "../contracts/invisible.ts";
+import { showEveryInvisible } from "../contracts/invisible.ts";
 import type { ToolChange } from "../contracts/tool-review.ts";
 
 const MAX_DIFFERING_LINES = 1000;
@@ -21,7 +21,7 @@ export const digestOf = (tool: string, definition: string): string =>
 function linesOf(definition = "{}"): string[] {
   return Object.entries(JSON.parse(definition)).flatMap(([field, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-    return [`${field}:`, ...text.split("\n").map((line) => `  ${showInvisible(line)}`)];
+    return [`${field}:`, ...text.split("\n").map((line) => `  ${showEveryInvisible(line)}`)];
   });
 }
 
